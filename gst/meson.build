@@ -1,0 +1,4 @@
+# Includes point one way: elements -> memory, ops -> runtime.
+clconv_inc = include_directories('.')
+
+subdir('ops')

@@ -1,0 +1,12 @@
+ops_sources = files(
+  'gstclconvmatrix.c',
+)
+
+ops_lib = static_library('clconvops', ops_sources,
+  include_directories: clconv_inc,
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [glib_dep, opencl_dep, libm_dep])
+
+ops_dep = declare_dependency(link_with: ops_lib,
+  include_directories: clconv_inc,
+  dependencies: [glib_dep, opencl_dep, libm_dep])
