@@ -1,5 +1,6 @@
 ops_sources = files(
   'gstclconvmatrix.c',
+  'gstclconvshapes.c',
 )
 
 ops_lib = static_library('clconvops', ops_sources,
