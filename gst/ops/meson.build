@@ -1,5 +1,10 @@
 ops_sources = files(
+  'gstclconvkernelbody.c',
+  'gstclconvkernelfile.c',
+  'gstclconvkerneltext.c',
+  'gstclconvkernelwords.c',
   'gstclconvmatrix.c',
+  'gstclconvnumber.c',
   'gstclconvshapes.c',
 )
 
