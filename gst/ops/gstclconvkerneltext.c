@@ -358,20 +358,22 @@ read_matrix (Reader *self, GError **error)
       return NULL;
   }
 
-  gint count = (gint) self->values->len, width = self->width;
+  gint count = (gint) self->values->len;
+  gint width = self->width, height = self->row - 1;
   gint side = (gint) lround (sqrt (count));
 
   if (self->form == GST_CLCONV_KERNEL_TEXT_TAPS) {
     width = count;
+    height = 1;
   } else if (is_flat (self) && side * side == count && side % 2 == 1) {
-    width = side;
+    width = height = side;
   } else if (width > MAX_SIDE) {
     self->row = 1;
     fail_too_wide (self, error);
     return NULL;
   }
   return gst_clconv_matrix_new_from (
-      width, count / width, &g_array_index (self->values, gdouble, 0));
+      width, height, &g_array_index (self->values, gdouble, 0));
 }
 
 GstClconvMatrix *
