@@ -7,7 +7,8 @@ project('gst-clconv', 'c',
 cc = meson.get_compiler('c')
 gst_req = '>= 1.22'
 
-glib_dep = dependency('gobject-2.0')
+glib_dep = dependency('gobject-2.0', version: '>= 2.72')
+gmodule_dep = dependency('gmodule-no-export-2.0')
 gst_dep = dependency('gstreamer-1.0', version: gst_req)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_req)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_req)
@@ -21,6 +22,7 @@ add_project_arguments(
     '-Wshadow', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
   language: 'c')
 
+subdir('kernels')
 subdir('gst')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req, required: get_option('tests'))

@@ -3,16 +3,17 @@ ops_sources = files(
   'gstclconvkernelfile.c',
   'gstclconvkerneltext.c',
   'gstclconvkernelwords.c',
+  'gstclconvlayout.c',
   'gstclconvmatrix.c',
   'gstclconvnumber.c',
   'gstclconvshapes.c',
 )
 
-ops_lib = static_library('clconvops', ops_sources,
+ops_lib = static_library('clconvops', ops_sources, runtime_sources, kernel_sources,
   include_directories: clconv_inc,
   gnu_symbol_visibility: 'hidden',
-  dependencies: [glib_dep, opencl_dep, libm_dep])
+  dependencies: [glib_dep, gmodule_dep, opencl_dep, libm_dep])
 
 ops_dep = declare_dependency(link_with: ops_lib,
   include_directories: clconv_inc,
-  dependencies: [glib_dep, opencl_dep, libm_dep])
+  dependencies: [glib_dep, gmodule_dep, opencl_dep, libm_dep])

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Applies filters to frames of one layout. One thread at a time may call, and
+ * all batches must be on the same in-order queue, as they share scratch. */
+
+#pragma once
+
+#include "ops/gstclconvfilter.h"
+#include "ops/gstclconvlayout.h"
+
+G_BEGIN_DECLS
+
+typedef struct _GstClconvConvolver GstClconvConvolver;
+
+/* Borrows @kernels, and copies @layout. */
+GstClconvConvolver *gst_clconv_convolver_new (
+    GstClconvKernels *kernels, const GstClconvLayout *layout);
+void gst_clconv_convolver_free (GstClconvConvolver *convolver);
+
+/* Blocks to build the fastest programs for @filter, and general ones that serve
+ * any other, and enqueues a trial of each. Call before the first frame. */
+void gst_clconv_convolver_prepare (GstClconvConvolver *convolver,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan);
+
+/* Enqueues the filtering of @src into @dst, which must not overlap; the result
+ * has every component, filtered or copied. Never waits for a compiler.
+ *
+ * With @windows, which lie within the frame, only they are sure to be written,
+ * rounded outwards for chroma; other samples of @dst get their filtered value
+ * or stay as they are. NULL means the whole frame. */
+void gst_clconv_convolver_enqueue (GstClconvConvolver *convolver,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvImage *src, const GstClconvImage *dst,
+    const GstClconvRect *windows, guint n_windows);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvConvolver, gst_clconv_convolver_free)
+
+G_END_DECLS

@@ -1,0 +1,285 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "runtime/gstclconvbatch.h"
+
+/* Polling sleeps for an eighth of the time waited so far, within these
+ * microseconds. Drivers' own waits spin a core, and cannot time out. */
+#define MIN_SLEEP 20
+#define MAX_SLEEP 2000
+
+/* Commands behind a failed one may never end, so they get no longer. */
+#define TIMEOUT_AFTER_FAILURE G_TIME_SPAN_SECOND
+
+/* The last three arguments of every clEnqueue call. */
+#define EVENTS(batch, event) \
+  must_wait (batch), must_wait (batch) ? last_event (batch) : NULL, &(event)
+
+static void
+release_event (gpointer event)
+{
+  clReleaseEvent (event);
+}
+
+void
+gst_clconv_batch_init (
+    GstClconvBatch *batch, GstClconvDevice *device, cl_command_queue queue)
+{
+  *batch = (GstClconvBatch){
+    .device = device,
+    .queue = queue,
+    .events = g_ptr_array_new_with_free_func (release_event),
+    .held = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
+  };
+}
+
+void
+gst_clconv_batch_clear (GstClconvBatch *batch)
+{
+  if (gst_clconv_batch_is_stuck (batch))
+    g_ptr_array_set_free_func (batch->held, NULL);
+  g_clear_pointer (&batch->held, g_ptr_array_unref);
+  g_clear_pointer (&batch->events, g_ptr_array_unref);
+  g_clear_error (&batch->error);
+}
+
+static cl_uint
+must_wait (const GstClconvBatch *batch)
+{
+  return batch->flushed && batch->events->len > 0;
+}
+
+static const cl_event *
+last_event (const GstClconvBatch *batch)
+{
+  return (const cl_event *) &batch->events->pdata[batch->events->len - 1];
+}
+
+static void
+record (GstClconvBatch *batch, cl_int status, const gchar *what, cl_event event)
+{
+  if (!gst_clconv_check (status, what, &batch->error))
+    return;
+  g_ptr_array_add (batch->events, event);
+  batch->flushed = FALSE;
+}
+
+void
+gst_clconv_batch_flush (GstClconvBatch *batch)
+{
+  if (batch->events->len > 0 && !batch->flushed)
+    batch->flushed =
+        gst_clconv_check (clFlush (batch->queue), "clFlush", &batch->error);
+}
+
+void
+gst_clconv_batch_use_queue (GstClconvBatch *batch, cl_command_queue queue)
+{
+  gst_clconv_batch_flush (batch);
+  if (!batch->error)
+    batch->queue = queue;
+}
+
+void
+gst_clconv_batch_launch (GstClconvBatch *batch, const GstClconvKernel *kernel,
+    GstClconvSize groups, GstClconvSize group, const GstClconvArg *args,
+    guint n_args)
+{
+  const gsize local[] = { MAX (group.x, 1), MAX (group.y, 1),
+    MAX (group.z, 1) };
+  const gsize global[] = { MAX (groups.x, 1) * local[0],
+    MAX (groups.y, 1) * local[1], MAX (groups.z, 1) * local[2] };
+  cl_event event = NULL;
+
+  for (guint i = 0; i < n_args && !batch->error; i++)
+    gst_clconv_check (
+        clSetKernelArg (kernel->handle, i, args[i].size, args[i].value),
+        "clSetKernelArg", &batch->error);
+  if (batch->error)
+    return;
+
+  cl_int status = clEnqueueNDRangeKernel (batch->queue, kernel->handle, 3, NULL,
+      global, local, EVENTS (batch, event));
+  record (batch, status, "clEnqueueNDRangeKernel", event);
+}
+
+/* Some drivers check that an origin's x lies within the pitch. */
+#define ORIGIN(rows) \
+  ((const gsize[]){ \
+      (rows).offset % (rows).pitch, (rows).offset / (rows).pitch, 0 })
+#define REGION(width, rows) ((const gsize[]){ width, rows, 1 })
+
+static const gsize no_offset[3];
+
+void
+gst_clconv_batch_write (GstClconvBatch *batch, cl_mem buffer, GstClconvRows to,
+    gconstpointer host, gsize host_pitch, gsize width, gsize rows)
+{
+  cl_event event = NULL;
+  cl_int status;
+
+  if (batch->error)
+    return;
+  if (rows == 1 || host_pitch == to.pitch)
+    status = clEnqueueWriteBuffer (batch->queue, buffer, CL_FALSE, to.offset,
+        (rows - 1) * to.pitch + width, host, EVENTS (batch, event));
+  else
+    status = clEnqueueWriteBufferRect (batch->queue, buffer, CL_FALSE,
+        ORIGIN (to), no_offset, REGION (width, rows), to.pitch, 0, host_pitch,
+        0, host, EVENTS (batch, event));
+  record (batch, status, "Writing to the device", event);
+}
+
+void
+gst_clconv_batch_read (GstClconvBatch *batch, cl_mem buffer, GstClconvRows from,
+    gpointer host, gsize host_pitch, gsize width, gsize rows)
+{
+  cl_event event = NULL;
+  cl_int status;
+
+  if (batch->error)
+    return;
+  if (rows == 1 || host_pitch == from.pitch)
+    status = clEnqueueReadBuffer (batch->queue, buffer, CL_FALSE, from.offset,
+        (rows - 1) * from.pitch + width, host, EVENTS (batch, event));
+  else
+    status = clEnqueueReadBufferRect (batch->queue, buffer, CL_FALSE,
+        ORIGIN (from), no_offset, REGION (width, rows), from.pitch, 0,
+        host_pitch, 0, host, EVENTS (batch, event));
+  record (batch, status, "Reading from the device", event);
+}
+
+void
+gst_clconv_batch_copy (GstClconvBatch *batch, cl_mem source, GstClconvRows from,
+    cl_mem target, GstClconvRows to, gsize width, gsize rows)
+{
+  cl_event event = NULL;
+  cl_int status;
+
+  if (batch->error)
+    return;
+  if (rows == 1 || (from.pitch == width && to.pitch == width))
+    status = clEnqueueCopyBuffer (batch->queue, source, target, from.offset,
+        to.offset, width * rows, EVENTS (batch, event));
+  else
+    status = clEnqueueCopyBufferRect (batch->queue, source, target,
+        ORIGIN (from), ORIGIN (to), REGION (width, rows), from.pitch, 0,
+        to.pitch, 0, EVENTS (batch, event));
+  record (batch, status, "Copying on the device", event);
+}
+
+void
+gst_clconv_batch_write_bytes (
+    GstClconvBatch *batch, cl_mem buffer, GBytes *bytes)
+{
+  g_ptr_array_add (batch->held, g_bytes_ref (bytes));
+  gst_clconv_batch_write (batch, buffer, (GstClconvRows){ 0 },
+      g_bytes_get_data (bytes, NULL), 0, g_bytes_get_size (bytes), 1);
+}
+
+void
+gst_clconv_batch_zero (
+    GstClconvBatch *batch, cl_mem buffer, gsize offset, gsize size)
+{
+  static const cl_uint zero = 0;
+  cl_event event = NULL;
+
+  if (batch->error)
+    return;
+
+  cl_int status = clEnqueueFillBuffer (batch->queue, buffer, &zero,
+      sizeof (zero), offset, size, EVENTS (batch, event));
+  record (batch, status, "clEnqueueFillBuffer", event);
+}
+
+gpointer
+gst_clconv_batch_map (GstClconvBatch *batch, cl_mem buffer, gsize size)
+{
+  cl_event event = NULL;
+  cl_int status;
+
+  if (batch->error)
+    return NULL;
+
+  gpointer host = clEnqueueMapBuffer (batch->queue, buffer, CL_FALSE,
+      CL_MAP_WRITE_INVALIDATE_REGION, 0, size, EVENTS (batch, event), &status);
+  record (batch, status, "clEnqueueMapBuffer", event);
+  return host;
+}
+
+cl_mem
+gst_clconv_batch_reserve (
+    GstClconvBatch *batch, GstClconvScratch *scratch, gsize size)
+{
+  if (batch->error || size <= scratch->size)
+    return scratch->mem;
+
+  /* A need that creeps up must not allocate on every frame. */
+  size = MAX (size,
+      MIN (scratch->size + scratch->size / 2,
+          batch->device->info.max_allocation));
+  gst_clconv_scratch_clear (scratch);
+  scratch->mem = gst_clconv_device_new_buffer (
+      batch->device, CL_MEM_READ_WRITE, size, NULL, &batch->error);
+  scratch->size = scratch->mem ? size : 0;
+  return scratch->mem;
+}
+
+void
+gst_clconv_scratch_clear (GstClconvScratch *scratch)
+{
+  g_clear_pointer (&scratch->mem, clReleaseMemObject);
+  scratch->size = 0;
+}
+
+/* Returns whether @event ended in time, well or not. */
+static gboolean
+poll_event (GstClconvBatch *batch, cl_event event, gint64 timeout)
+{
+  gint64 start = g_get_monotonic_time (), waited = 0;
+
+  while (waited < timeout) {
+    cl_int state = CL_QUEUED;
+    cl_int status = clGetEventInfo (
+        event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof (state), &state, NULL);
+
+    if (gst_clconv_check (status, "clGetEventInfo", &batch->error) &&
+        state <= CL_COMPLETE) {
+      gst_clconv_check (state, "A command on the device", &batch->error);
+      return TRUE;
+    }
+
+    gint64 before = g_get_monotonic_time ();
+
+    g_usleep (CLAMP ((before - start) / 8, MIN_SLEEP, MAX_SLEEP));
+    /* Time for which the process was stopped is not the device's. */
+    waited += MIN (g_get_monotonic_time () - before, 100 * MAX_SLEEP);
+  }
+
+  if (!batch->error)
+    g_set_error (&batch->error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_DEVICE,
+        "The device did not finish a command within %" G_GINT64_FORMAT
+        " ms (GST_CLCONV_TIMEOUT)",
+        timeout / G_TIME_SPAN_MILLISECOND);
+  return FALSE;
+}
+
+gboolean
+gst_clconv_batch_wait (GstClconvBatch *batch, gint64 timeout)
+{
+  gboolean failed_before = batch->error != NULL;
+
+  gst_clconv_batch_flush (batch);
+  while (gst_clconv_batch_is_stuck (batch) &&
+      poll_event (batch, batch->events->pdata[batch->n_finished], timeout)) {
+    batch->n_finished++;
+    if (batch->error && !failed_before)
+      timeout = MIN (timeout, TIMEOUT_AFTER_FAILURE);
+  }
+  return batch->error == NULL;
+}
+
+gboolean
+gst_clconv_batch_is_stuck (const GstClconvBatch *batch)
+{
+  return batch->events && batch->n_finished < batch->events->len;
+}
