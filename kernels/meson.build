@@ -1,5 +1,6 @@
 # Programs (.cl) and the headers that they include.
 kernel_files = files(
+  'blend.cl',
   'reduce.h',
 )
 

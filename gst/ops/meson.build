@@ -1,4 +1,5 @@
 ops_sources = files(
+  'gstclconvcells.c',
   'gstclconvkernelbody.c',
   'gstclconvkernelfile.c',
   'gstclconvkerneltext.c',
@@ -6,6 +7,7 @@ ops_sources = files(
   'gstclconvlayout.c',
   'gstclconvmatrix.c',
   'gstclconvnumber.c',
+  'gstclconvregions.c',
   'gstclconvshapes.c',
 )
 

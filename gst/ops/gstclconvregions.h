@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Applies a filter inside or outside boxes only. As with the convolver that it
+ * drives, one thread at a time may call, always for the same in-order queue. */
+
+#pragma once
+
+#include "ops/gstclconvcells.h"
+#include "ops/gstclconvconvolver.h"
+
+G_BEGIN_DECLS
+
+/* Where one frame is filtered. */
+typedef struct {
+  GArray *boxes; /* GstClconvBox; their sigmas count for a Gaussian inside */
+  gboolean outside;
+  gint feather;
+  GstClconvRowOrder order;
+} GstClconvMask;
+
+typedef struct _GstClconvRegions GstClconvRegions;
+
+/* Borrows @kernels and @convolver, and copies @layout. Takes nothing from the
+ * device until it is used. */
+GstClconvRegions *gst_clconv_regions_new (GstClconvKernels *kernels,
+    GstClconvConvolver *convolver, const GstClconvLayout *layout);
+void gst_clconv_regions_free (GstClconvRegions *regions);
+
+/* Blocks to build the program, reserves memory and enqueues a trial, so that
+ * the first frame with a box is not late. Optional. */
+void gst_clconv_regions_prepare (
+    GstClconvRegions *regions, GstClconvBatch *batch);
+
+/* Like gst_clconv_convolver_enqueue() for a whole frame, but what @mask leaves
+ * out is copied. Changes the mask's boxes. If the batch fails, @dst may hold
+ * pixels that were to be hidden, and must not be shown. */
+void gst_clconv_regions_enqueue (GstClconvRegions *regions,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvMask *mask, const GstClconvImage *src,
+    const GstClconvImage *dst);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvRegions, gst_clconv_regions_free)
+
+G_END_DECLS

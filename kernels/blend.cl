@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Lays one picture over another within boxes, fading out around them. Each
+ * work-group, of any size, takes one cell of one plane. The host lists the
+ * cells and, for each, the boxes that matter there (gstclconvcells.h).
+ *
+ * Defines: SAMPLE (uchar or ushort). */
+
+/* GstClconvRect */
+typedef struct {
+  int x0, y0, x1, y1;
+} Box;
+
+/* GstClconvCell */
+typedef struct {
+  int x, y;
+  int first_entry, n_entries;
+  int solid;
+} Cell;
+
+/* GstClconvRowOrder */
+enum {
+  ROWS_PROGRESSIVE,
+  ROWS_INTERLEAVED,
+  ROWS_TOP_FIELD,
+  ROWS_BOTTOM_FIELD
+};
+
+/* BlendPlane on the host. A unit is one round of the plane's lanes. */
+typedef struct {
+  uint over_offset, over_pitch, dst_offset, dst_pitch; /* bytes */
+  int units, rows;
+  int cell_units, cell_rows;
+  int lanes, unit_pixels;
+  int lane_x[4], lane_width[4]; /* the pixels of a unit that a lane serves */
+  int sub_y, row_order, shift;
+} Plane;
+
+/* BlendGroup on the host. */
+typedef struct {
+  int cells, entries; /* where they start in the table, after the boxes */
+  int first_box, end_box;
+  int feather;
+} Group;
+
+/* The first and the last row of the frame that a row of the plane serves. */
+static inline int2
+frame_rows (const Plane *plane, int row)
+{
+  if (plane->row_order == ROWS_PROGRESSIVE)
+    return row * plane->sub_y + (int2) (0, plane->sub_y - 1);
+
+  int parity = plane->row_order == ROWS_BOTTOM_FIELD;
+
+  if (plane->row_order == ROWS_INTERLEAVED) {
+    parity = row & 1;
+    row >>= 1;
+  }
+  return 2 * (row * plane->sub_y + (int2) (0, plane->sub_y - 1)) + parity;
+}
+
+/* A sample belongs to the nearest box, and of several to the first. Its weight
+ * is 0 unless that box is in this group. */
+static inline float
+weight_at (__global const int *table, const Group *group, const Cell *cell,
+    int2 columns, int2 rows)
+{
+  __global const Box *boxes = (__global const Box *) table;
+  __global const int *entries = table + group->entries + cell->first_entry;
+  int reach = group->feather + 1;
+  int least = reach * reach, nearest = -1;
+
+  for (int i = 0; i < cell->n_entries && least > 0; i++) {
+    Box box = boxes[entries[i]];
+    int dx = max (max (box.x0 - columns.s1, columns.s0 - box.x1 + 1), 0);
+    int dy = max (max (box.y0 - rows.s1, rows.s0 - box.y1 + 1), 0);
+
+    if (dx * dx + dy * dy < least) {
+      least = dx * dx + dy * dy;
+      nearest = entries[i];
+    }
+  }
+  if (nearest < group->first_box || nearest >= group->end_box)
+    return 0.0f;
+  return least == 0 ? 1.0f : 1.0f - sqrt ((float) least) / reach;
+}
+
+static inline SAMPLE
+fade (SAMPLE under, SAMPLE over, float weight, int shift)
+{
+  float from = under >> shift, to = over >> shift;
+
+  return (int) (from + (to - from) * weight + 0.5f) << shift;
+}
+
+__kernel void
+blend (__global const uchar *restrict over, __global uchar *restrict dst,
+    __global const int *restrict table, Plane plane, Group group)
+{
+  Cell cell = ((__global const Cell *) (table + group.cells))[get_group_id (0)];
+  int x0 = cell.x * plane.cell_units, y0 = cell.y * plane.cell_rows;
+  int x1 = min (x0 + plane.cell_units, plane.units);
+  int y1 = min (y0 + plane.cell_rows, plane.rows);
+  int item = get_local_id (0), n_items = get_local_size (0);
+
+  for (int y = y0 + get_local_id (1); y < y1; y += get_local_size (1)) {
+    __global const SAMPLE *from = (__global const SAMPLE *) (over +
+        plane.over_offset + (size_t) y * plane.over_pitch);
+    __global SAMPLE *to = (__global SAMPLE *) (dst + plane.dst_offset +
+        (size_t) y * plane.dst_pitch);
+
+    if (cell.solid) {
+      for (int i = x0 * plane.lanes + item; i < x1 * plane.lanes; i += n_items)
+        to[i] = from[i];
+      continue;
+    }
+
+    int2 rows = frame_rows (&plane, y);
+
+    for (int x = x0 + item; x < x1; x += n_items) {
+      float weight = 0.0f;
+
+      for (int lane = 0; lane < plane.lanes; lane++) {
+        int i = x * plane.lanes + lane;
+
+        /* Only in packed 4:2:2 do the lanes of a unit serve different pixels.
+         */
+        if (lane == 0 || plane.lane_width[lane] != plane.lane_width[lane - 1])
+          weight = weight_at (table, &group, &cell,
+              x * plane.unit_pixels + plane.lane_x[lane] +
+                  (int2) (0, plane.lane_width[lane] - 1),
+              rows);
+        if (weight == 1.0f)
+          to[i] = from[i];
+        else if (weight > 0.0f)
+          to[i] = fade (to[i], from[i], weight, plane.shift);
+      }
+    }
+  }
+}
