@@ -1,5 +1,5 @@
 # Includes point one way: elements -> memory, ops -> runtime.
-clconv_inc = include_directories('.')
+clconv_inc = include_directories('.', '..')
 
 subdir('runtime')
 subdir('ops')

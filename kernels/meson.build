@@ -1,7 +1,21 @@
 # Programs (.cl) and the headers that they include.
 kernel_files = files(
   'blend.cl',
+  'box.cl',
+  'down.cl',
+  'full.cl',
+  'lanes.h',
+  'moments.cl',
+  'naive.cl',
+  'pairs.cl',
+  'params.h',
+  'quads.h',
   'reduce.h',
+  'samples.h',
+  'separable.cl',
+  'strip.cl',
+  'tile.h',
+  'vectors.h',
 )
 
 kernel_sources = custom_target('kernel sources',

@@ -59,4 +59,12 @@ typedef struct {
 #define GST_CLCONV_FILTER_INIT \
   ((GstClconvFilter){ .sigma = 1.2, .sigma_y = -1, .radius = 1, .amount = 1 })
 
+/* A copy that holds references to the matrices, until it is cleared. */
+GstClconvFilter gst_clconv_filter_copy (const GstClconvFilter *filter);
+void gst_clconv_filter_clear (GstClconvFilter *filter);
+
+/* Matrices count as equal only if they are the same one. */
+gboolean gst_clconv_filter_equal (
+    const GstClconvFilter *a, const GstClconvFilter *b);
+
 G_END_DECLS

@@ -1,14 +1,23 @@
 ops_sources = files(
+  'gstclconvbox.c',
   'gstclconvcells.c',
+  'gstclconvconvolver.c',
+  'gstclconvfilter.c',
   'gstclconvkernelbody.c',
   'gstclconvkernelfile.c',
   'gstclconvkerneltext.c',
   'gstclconvkernelwords.c',
   'gstclconvlayout.c',
   'gstclconvmatrix.c',
+  'gstclconvmoments.c',
   'gstclconvnumber.c',
+  'gstclconvpass.c',
+  'gstclconvplan.c',
   'gstclconvregions.c',
   'gstclconvshapes.c',
+  'gstclconvstrip.c',
+  'gstclconvtask.c',
+  'gstclconvtiled.c',
 )
 
 ops_lib = static_library('clconvops', ops_sources, runtime_sources, kernel_sources,

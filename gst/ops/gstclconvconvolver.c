@@ -1,0 +1,350 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "ops/gstclconvconvolver.h"
+
+#include "ops/gstclconvtask.h"
+
+#define PAIR_GROUP 64
+
+struct _GstClconvConvolver {
+  GstClconvKernels *kernels;
+  GstClconvLayout layout;
+
+  /* The passes of the last filter, whose matrices it keeps alive. */
+  gboolean has_passes;
+  GstClconvFilter filter;
+  GstClconvScan scan;
+  GstClconvPass passes[GST_CLCONV_MAX_PLANES];
+
+  GstClconvTapStore taps[GST_CLCONV_MAX_PLANES];
+  GstClconvScratch scratch, pairs, trial[2];
+};
+
+/* One call's work. */
+typedef struct {
+  GstClconvConvolver *self;
+  GstClconvBatch *batch;
+  GstClconvFamily family;
+  gboolean may_wait;
+  const GstClconvLayout *layout;
+  const GstClconvImage *src, *dst;
+  const GstClconvRect *windows;
+  guint n_windows;
+  gint field, n_fields;
+} Work;
+
+GstClconvConvolver *
+gst_clconv_convolver_new (
+    GstClconvKernels *kernels, const GstClconvLayout *layout)
+{
+  GstClconvConvolver *self = g_new0 (GstClconvConvolver, 1);
+
+  self->kernels = kernels;
+  self->layout = *layout;
+  return self;
+}
+
+static void
+forget_passes (GstClconvConvolver *self)
+{
+  for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++)
+    gst_clconv_pass_clear (&self->passes[p]);
+  gst_clconv_filter_clear (&self->filter);
+  self->has_passes = FALSE;
+}
+
+void
+gst_clconv_convolver_free (GstClconvConvolver *self)
+{
+  forget_passes (self);
+  for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++)
+    gst_clconv_tap_store_clear (&self->taps[p]);
+  gst_clconv_scratch_clear (&self->scratch);
+  gst_clconv_scratch_clear (&self->pairs);
+  gst_clconv_scratch_clear (&self->trial[0]);
+  gst_clconv_scratch_clear (&self->trial[1]);
+  g_free (self);
+}
+
+static gboolean
+update_passes (GstClconvConvolver *self, const GstClconvFilter *filter,
+    GstClconvScan scan, GError **error)
+{
+  if (self->has_passes && scan == self->scan &&
+      gst_clconv_filter_equal (filter, &self->filter))
+    return TRUE;
+
+  forget_passes (self);
+  for (gint p = 0; p < self->layout.n_planes; p++) {
+    if (!gst_clconv_pass_init (
+            &self->passes[p], filter, scan, &self->layout, p, error))
+      return FALSE;
+  }
+  self->filter = gst_clconv_filter_copy (filter);
+  self->scan = scan;
+  self->has_passes = TRUE;
+  return TRUE;
+}
+
+/* The rows of the current field above row @y of the frame. */
+static gint
+field_rows (const Work *work, gint y)
+{
+  return (y + work->n_fields - 1 - work->field) / work->n_fields;
+}
+
+static GstClconvView
+field_view (const Work *work, const GstClconvImage *image, gint plane)
+{
+  GstClconvView view = image->planes[plane];
+
+  view.offset += work->field * view.pitch;
+  view.pitch *= work->n_fields;
+  return view;
+}
+
+/* Window @index in the current field, in samples of @component. */
+static GstClconvRect
+field_window (
+    const Work *work, guint index, const GstClconvComponent *component)
+{
+  const GstClconvRect *window = &work->windows[index];
+
+  /* A field's chroma row spans twice as many rows of the frame. */
+  gint span = component->sub_y > 1 ? work->n_fields : 1;
+  gint sub_y = component->sub_y * span;
+  gint y1 = GST_CLCONV_DIV_UP (window->y1, sub_y) * span;
+
+  return (GstClconvRect){ window->x0 / component->sub_x,
+    field_rows (work, window->y0 / sub_y * span),
+    GST_CLCONV_DIV_UP (window->x1, component->sub_x),
+    field_rows (work, MIN (y1, component->height)) };
+}
+
+static gboolean
+is_empty (GstClconvRect rect)
+{
+  return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
+}
+
+/* Runs @pass over every window. @component is the plane's widest-spaced one,
+ * and @width the number of samples of its closest-spaced one. */
+static void
+run_pass (const Work *work, const GstClconvPass *pass,
+    const GstClconvComponent *component, gint width, GstClconvView src,
+    GstClconvView dst)
+{
+  gint step = gst_clconv_pass_max_step (pass);
+
+  for (guint i = 0; i < work->n_windows && !work->batch->error; i++) {
+    GstClconvRect window = field_window (work, i, component);
+    GstClconvTask task = { .batch = work->batch,
+      .kernels = work->self->kernels,
+      .may_wait = work->may_wait,
+      .tap_store = &work->self->taps[component->plane],
+      .scratch = &work->self->scratch,
+      .pass = pass,
+      .src = src.mem,
+      .dst = dst.mem,
+      .params = pass->params };
+    GstClconvParams *params = &task.params;
+
+    params->src_offset = src.offset;
+    params->src_pitch = src.pitch;
+    params->dst_offset = dst.offset;
+    params->dst_pitch = dst.pitch;
+    params->width = width;
+    params->samples = component->width * step;
+    params->rows = field_rows (work, component->height);
+    params->x0 = window.x0 * step / RUN * RUN;
+    params->x1 =
+        MIN (GST_CLCONV_ROUND_UP (window.x1 * step, RUN), params->samples);
+    params->y0 = window.y0;
+    params->y1 = window.y1;
+
+    if (is_empty (window) || gst_clconv_box_enqueue (&task))
+      continue;
+    if (work->family == GST_CLCONV_FAMILY_STRIP)
+      gst_clconv_strip_enqueue (&task);
+    else if (work->family == GST_CLCONV_FAMILY_NAIVE ||
+        !gst_clconv_tiled_enqueue (&task))
+      gst_clconv_naive_enqueue (&task);
+  }
+}
+
+static GstClconvChannel
+make_channel (
+    const Work *work, GstClconvView view, const GstClconvComponent *component)
+{
+  guint size = work->layout->sample_size;
+
+  return (GstClconvChannel){ view.offset + component->first * size, view.pitch,
+    component->step * size, component->width,
+    field_rows (work, component->height) };
+}
+
+static void
+launch_pairs (const Work *work, const gchar *name, cl_mem colour, cl_mem alpha,
+    GstClconvPairParams params, GstClconvRect area)
+{
+  const GstClconvKernel *kernel = gst_clconv_kernels_get (work->self->kernels,
+      "pairs.cl",
+      work->layout->sample_size == 1 ? "-DSAMPLE_SIZE=1" : "-DSAMPLE_SIZE=2",
+      name, &work->batch->error);
+
+  if (!kernel || is_empty (area))
+    return;
+
+  gsize group = MIN (kernel->max_group_size, PAIR_GROUP);
+
+  params.x0 = area.x0;
+  params.y0 = area.y0;
+  params.x1 = area.x1;
+  gst_clconv_batch_launch (work->batch, kernel,
+      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (area.x1 - area.x0, group),
+          .y = area.y1 - area.y0 },
+      (GstClconvSize){ .x = group },
+      GST_CLCONV_ARGS (GST_CLCONV_ARG (colour), GST_CLCONV_ARG (alpha),
+          GST_CLCONV_ARG (work->self->pairs.mem), GST_CLCONV_ARG (params)));
+}
+
+/* Blurs @component weighted by the alpha plane. */
+static void
+run_paired (const Work *work, const GstClconvPass *pass,
+    const GstClconvComponent *component)
+{
+  const GstClconvComponent *alpha = gst_clconv_layout_find (work->layout, 'a');
+  GstClconvView src = field_view (work, work->src, component->plane);
+  GstClconvView dst = field_view (work, work->dst, component->plane);
+  GstClconvView weights = field_view (work, work->src, alpha->plane);
+  guint opaque = alpha->black * component->sub_x * component->sub_y;
+  guint pitch =
+      GST_CLCONV_ROUND_UP (4 * component->width, GST_CLCONV_ALIGNMENT);
+  guint size = pitch * component->height;
+  cl_mem pairs = gst_clconv_batch_reserve (
+      work->batch, &work->self->pairs, 2 * (gsize) size);
+  GstClconvPairParams params = {
+    .colour = make_channel (work, src, component),
+    .alpha = make_channel (work, weights, alpha),
+    .pairs = { .pitch = pitch, .step = 4 },
+    .mask = pass->params.mask,
+    .shift = pass->params.shift,
+    .sub_x = component->sub_x,
+    .sub_y = component->sub_y,
+    .alpha_divisor = GST_CLCONV_DIV_UP (opaque, G_MAXUINT16),
+  };
+  GstClconvPass paired = gst_clconv_pass_for_pairs (
+      pass, component->first, GST_CLCONV_DIV_UP (opaque, params.alpha_divisor));
+
+  launch_pairs (work, "pair", src.mem, weights.mem, params,
+      (GstClconvRect){ 0, 0, component->width, params.colour.height });
+  run_pass (work, &paired, component, component->width,
+      (GstClconvView){ pairs, 0, pitch },
+      (GstClconvView){ pairs, size, pitch });
+
+  params.colour = make_channel (work, dst, component);
+  params.pairs.offset = size;
+  for (guint i = 0; i < work->n_windows; i++)
+    launch_pairs (work, "unpair", dst.mem, NULL, params,
+        field_window (work, i, component));
+}
+
+static void
+run_plane (const Work *work, const GstClconvPass *pass, gint plane)
+{
+  const GstClconvComponent *widest = NULL;
+  gint width = 0;
+
+  for (gint c = 0; c < work->layout->n_components; c++) {
+    const GstClconvComponent *component = &work->layout->components[c];
+
+    if (component->plane != plane)
+      continue;
+    if (!widest || component->step > widest->step)
+      widest = component;
+    width = MAX (width, component->width);
+    if (pass->needs_alpha_plane && !pass->params.keep[component->first])
+      run_paired (work, pass, component);
+  }
+  if (widest && !pass->needs_alpha_plane)
+    run_pass (work, pass, widest, width, field_view (work, work->src, plane),
+        field_view (work, work->dst, plane));
+}
+
+static void
+run (Work *work, const GstClconvFilter *filter, GstClconvScan scan)
+{
+  const GstClconvLayout *layout = work->layout;
+  const GstClconvRect frame = { 0, 0, layout->width, layout->height };
+  Work whole = *work;
+
+  if (work->batch->error ||
+      !update_passes (work->self, filter, scan, &work->batch->error))
+    return;
+
+  if (!work->windows) {
+    whole.windows = &frame;
+    whole.n_windows = 1;
+  }
+  whole.n_fields = scan == GST_CLCONV_SCAN_INTERLEAVED ? 2 : 1;
+  for (gint p = 0; p < layout->n_planes; p++) {
+    const GstClconvPass *pass = &work->self->passes[p];
+
+    /* Pairs write only the lanes that they filter. */
+    if (pass->copies || (pass->needs_alpha_plane && !pass->params.plain))
+      gst_clconv_layout_copy_plane (
+          layout, work->batch, p, work->src, work->dst);
+    for (whole.field = 0; whole.field < whole.n_fields && !pass->copies;
+         whole.field++)
+      run_plane (&whole, pass, p);
+  }
+}
+
+void
+gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
+    const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvImage *src, const GstClconvImage *dst,
+    const GstClconvRect *windows, guint n_windows)
+{
+  Work work = { .self = self,
+    .batch = batch,
+    .family = batch->device->family,
+    .layout = &self->layout,
+    .src = src,
+    .dst = dst,
+    .windows = windows,
+    .n_windows = n_windows };
+
+  run (&work, filter, scan);
+}
+
+/* Some drivers finish compiling a kernel only when it is first launched, so
+ * this filters a frame of one pixel. */
+void
+gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
+    const GstClconvFilter *filter, GstClconvScan scan)
+{
+  GstClconvFamily family = batch->device->family;
+  GstClconvFilter general = GST_CLCONV_FILTER_INIT;
+  GstClconvLayout pixel = self->layout;
+  GstClconvImage src, dst;
+  Work work = { .self = self,
+    .batch = batch,
+    .family =
+        family == GST_CLCONV_FAMILY_TILED ? GST_CLCONV_FAMILY_NAIVE : family,
+    .may_wait = TRUE,
+    .layout = &pixel,
+    .src = &src,
+    .dst = &dst };
+
+  gst_clconv_layout_set_size (&pixel, 1, 1);
+  gst_clconv_layout_reserve (&pixel, batch, &self->trial[0], &src);
+  gst_clconv_layout_reserve (&pixel, batch, &self->trial[1], &dst);
+
+  run (&work, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+  general.kind = GST_CLCONV_FILTER_LAPLACIAN;
+  run (&work, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+
+  work.family = family;
+  run (&work, filter, scan);
+}

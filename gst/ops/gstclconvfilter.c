@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "ops/gstclconvfilter.h"
+
+GstClconvFilter
+gst_clconv_filter_copy (const GstClconvFilter *filter)
+{
+  gst_clconv_matrix_ref (filter->kernel);
+  gst_clconv_matrix_ref (filter->kernel_x);
+  gst_clconv_matrix_ref (filter->kernel_y);
+  return *filter;
+}
+
+void
+gst_clconv_filter_clear (GstClconvFilter *filter)
+{
+  g_clear_pointer (&filter->kernel, gst_clconv_matrix_unref);
+  g_clear_pointer (&filter->kernel_x, gst_clconv_matrix_unref);
+  g_clear_pointer (&filter->kernel_y, gst_clconv_matrix_unref);
+}
+
+gboolean
+gst_clconv_filter_equal (const GstClconvFilter *a, const GstClconvFilter *b)
+{
+  return a->kind == b->kind && a->sigma == b->sigma &&
+      a->sigma_y == b->sigma_y && a->radius == b->radius &&
+      a->angle == b->angle && a->amount == b->amount &&
+      a->divisor == b->divisor && a->bias == b->bias &&
+      a->absolute == b->absolute && a->flip == b->flip &&
+      a->border == b->border && a->components == b->components &&
+      a->kernel == b->kernel && a->kernel_x == b->kernel_x &&
+      a->kernel_y == b->kernel_y;
+}

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Convolution from global memory, four samples to a work-item. It takes any
+ * kernel on any device, and so also stands in while a faster program builds. */
+
+#include "quads.h"
+
+/* One running sum of many taps loses too much at 16 bits. */
+#define BLOCK 64
+
+/* The four samples from @x, each moved @shift places along its component. */
+INLINE float4
+load (__global const uchar *src, int x, int shift, int y, const Params *p)
+{
+  int row = map_index (y, p->rows, p->border);
+  __global const Sample *samples = (__global const Sample *) (src +
+      (p->src_offset + max (row, 0) * p->src_pitch));
+  int4 at = (int4) (map_sample (x + shift * STEP_EVEN, p),
+      map_sample (x + 1 + shift * STEP_ODD, p),
+      map_sample (x + 2 + shift * STEP_EVEN, p),
+      map_sample (x + 3 + shift * STEP_ODD, p));
+  int4 safe = max (at, 0);
+  uint4 values = (uint4) (samples[safe.x], samples[safe.y], samples[safe.z],
+      samples[safe.w]);
+
+  values = (at | row) < 0 ? LANES (uint4, p->black, x) : values;
+  return unpack_weighted (PACK (values), p);
+}
+
+INLINE void
+store (__global const uchar *src, __global uchar *dst, float4 sum, int x, int y,
+    const Params *p)
+{
+  Quad source = *(__global const Quad *) (src +
+      (p->src_offset + y * p->src_pitch + x * SAMPLE_SIZE));
+
+  *(__global Quad *) (dst +
+      (p->dst_offset + y * p->dst_pitch + x * SAMPLE_SIZE)) =
+      finish (sum, source, x, p);
+}
+
+__kernel void
+naive_full (CONVOLUTION_ARGS)
+{
+  const Params *p = &params;
+  int x = p->x0 + 4 * get_global_id (0), y = p->y0 + get_global_id (1);
+  float4 total = 0.0f, second = 0.0f;
+
+  if (x >= p->x1)
+    return;
+
+  for (int j = 0; j < p->taps_y; j++) {
+    float4 sum = 0.0f;
+
+    for (int i = 0; i < p->taps_x; i++) {
+      float4 in = load (src, x, i - p->anchor_x, y + j - p->anchor_y, p);
+
+      sum += TAP_QUAD (taps[j * p->taps_x + i]) * in;
+      if (p->gradient)
+        second += TAP_QUAD (taps[p->second_taps + j * p->taps_x + i]) * in;
+    }
+    total += sum;
+  }
+  if (p->gradient)
+    total = sqrt (total * total + second * second);
+  store (src, dst, total, x, y, p);
+}
+
+__kernel void
+naive_down (CONVOLUTION_ARGS)
+{
+  const Params *p = &params;
+  int column = get_global_id (0), row = get_global_id (1);
+  float4 total = 0.0f;
+
+  if (4 * column >= p->scratch_pitch)
+    return;
+
+  for (int block = 0; block < p->taps_y; block += BLOCK) {
+    float4 sum = 0.0f;
+
+    for (int j = block; j < min (block + BLOCK, p->taps_y); j++)
+      sum += TAP_QUAD (taps[p->second_taps + j]) *
+          load (src, p->scratch_x + 4 * column, 0,
+              p->y0 + row + j - p->anchor_y, p);
+    total += sum;
+  }
+  scratch[row * (p->scratch_pitch / 4) + column] = total;
+}
+
+__kernel void
+naive_across (CONVOLUTION_ARGS)
+{
+  const Params *p = &params;
+  int x = p->x0 + 4 * get_global_id (0), y = p->y0 + get_global_id (1);
+  float4 total = 0.0f;
+
+  if (x >= p->x1)
+    return;
+
+  __global const float *centre = (__global const float *) scratch +
+      ((y - p->y0) * p->scratch_pitch + x - p->scratch_x);
+
+  for (int block = 0; block < p->taps_x; block += BLOCK) {
+    float4 sum = 0.0f;
+
+    for (int i = block; i < min (block + BLOCK, p->taps_x); i++) {
+      int even = (i - p->anchor_x) * STEP_EVEN;
+      int odd = (i - p->anchor_x) * STEP_ODD;
+
+      sum += TAP_QUAD (taps[i]) *
+          (float4) (centre[even], centre[odd + 1], centre[even + 2],
+              centre[odd + 3]);
+    }
+    total += sum;
+  }
+  store (src, dst, total, x, y, p);
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Kernel arguments. The host includes this too, so it has only 32-bit scalars.
+ *
+ * A plane is rows of samples, whose meaning repeats after one to four lanes.
+ * Kernels work on samples as stored, without shifting them down. */
+
+#pragma once
+
+#define BORDER_MIRROR 0
+#define BORDER_REFLECT 1
+#define BORDER_REPLICATE 2
+#define BORDER_WRAP 3
+#define BORDER_BLACK 4
+
+/* Which lanes hold the alpha that the others are weighted by. */
+#define WEIGHTS_NONE 0
+#define WEIGHTS_FIRST 1
+#define WEIGHTS_LAST 2
+#define WEIGHTS_ODD 3
+
+/* Samples that a tiled work-item filters along a row. */
+#define RUN 16
+
+/* Rows that a box filter sums ahead of time, and that one item walks. */
+#define BOX_BLOCK 32
+
+/* Entries of the local running sum along a row of a box filter. */
+#define BOX_SPAN 6144
+
+/* Samples to a step along a strip, and rows to a step down it. */
+#define STRIP_STEP 64
+#define STRIP_ROWS 4
+
+typedef struct {
+  /* For each lane, as a share of @peak:
+   * out = gain sum + magnitude |sum| + centre source + bias. */
+  float gain[4], magnitude[4], centre[4], bias[4];
+  unsigned black[4];
+  unsigned keep[4]; /* all ones where the source is copied instead */
+  int plain;        /* gain and bias are all there is to it */
+  int weights;
+  int gradient; /* sum is the length of two sums */
+  int separable;
+
+  unsigned mask; /* a sample's bits */
+  int shift;
+  float peak;
+
+  unsigned src_offset, src_pitch, dst_offset, dst_pitch; /* bytes */
+  int width;                                             /* pixels in a row */
+  int samples, rows;
+  int border;
+  int x0, y0, x1, y1; /* the samples to write; x0 is a multiple of RUN */
+
+  int taps_x, taps_y, anchor_x, anchor_y;
+  int second_taps; /* where the vertical ones, or a gradient's second, start */
+
+  /* Floats between two passes: the sample at which its rows begin, and their
+   * length. For strips, see strip.cl. */
+  int scratch_x, scratch_pitch;
+  int strip_width, strip_rows, strip_scratch;
+} GstClconvParams;
+
+/* One component of a plane. */
+typedef struct {
+  unsigned offset, pitch, step; /* bytes */
+  int width, height;
+} GstClconvChannel;
+
+typedef struct {
+  GstClconvChannel src, dst;
+  unsigned mask, black;
+  int shift, border;
+  int x0, y0, x1, y1;
+  int first_column, columns; /* those that the vertical pass covers */
+  int span;                  /* outputs of a group in the horizontal pass */
+
+  /* Along each axis: 2 reach + 1 taps of 1, between two of @edge. */
+  int reach_x, reach_y;
+  float edge_x, edge_y;
+  float scale_y, scale_x; /* to fixed point, and from it to code values */
+} GstClconvBoxParams;
+
+typedef struct {
+  GstClconvChannel colour, alpha, pairs;
+  unsigned mask;
+  int shift;
+  int sub_x, sub_y;
+  unsigned alpha_divisor; /* makes a sum of alphas fit 16 bits */
+  int x0, y0, x1, y1;
+} GstClconvPairParams;
+
+typedef struct {
+  unsigned offset, pitch;
+  int samples, rows, lanes;
+  int padding; /* a sample inside the row that is no part of the picture */
+  unsigned mask;
+  int shift;
+  int first_partial;
+} GstClconvMomentsParams;
