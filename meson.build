@@ -24,6 +24,7 @@ add_project_arguments(
 
 subdir('kernels')
 subdir('gst')
+subdir('tools/clconv-info')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req, required: get_option('tests'))
 if gst_check_dep.found()
