@@ -14,6 +14,11 @@ kernel_files = files(
   'samples.h',
   'separable.cl',
   'strip.cl',
+  'survey.cl',
+  'survey_absorb.h',
+  'survey_common.h',
+  'survey_detail.h',
+  'survey_params.h',
   'tile.h',
   'vectors.h',
 )

@@ -16,6 +16,7 @@ ops_sources = files(
   'gstclconvregions.c',
   'gstclconvshapes.c',
   'gstclconvstrip.c',
+  'gstclconvsurvey.c',
   'gstclconvtask.c',
   'gstclconvtiled.c',
 )

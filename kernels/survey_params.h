@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Arguments and results of the survey kernels. The host includes this too, so
+ * it has only 32-bit scalars. A vector is 16 samples. */
+
+#pragma once
+
+/* A component in the frame, and its plane in the history. There, rows are
+ * padded with zeros to whole vectors. */
+typedef struct {
+  unsigned source; /* plane of the frame */
+  unsigned first, step;
+  unsigned sub_x, sub_y; /* subsampling, as shifts */
+  unsigned width, height;
+  unsigned offset, pitch; /* in vectors */
+} Plane;
+
+typedef struct {
+  Plane planes[5];
+  unsigned n_components;
+  unsigned luma; /* plane 0, or for RGB one more after the components */
+  unsigned has_chroma;
+  unsigned depth, shift;
+  unsigned floor, span; /* luma's nominal range */
+} Survey;
+
+/* Two 64-bit sums, each as its low and high word. */
+typedef struct {
+  unsigned words[4];
+} Tally;
+
+typedef struct {
+  Tally differences[4]; /* from the previous frame, and from the reference */
+  Tally gradient;       /* these three: a sum, and the sum of squares */
+  Tally motion;
+  Tally laplacian;
+  Tally counts; /* pixels out of range, and black; padding is both */
+  unsigned still;
+} Totals;
+
+/* Which of the three buffers of the history holds what. The reference is the
+ * first frame of the current still run. All zeros compare a frame with itself,
+ * which is right for the first. */
+typedef struct {
+  unsigned current, previous, reference;
+} Roles;
