@@ -3,3 +3,25 @@ clconv_inc = include_directories('.', '..')
 
 subdir('runtime')
 subdir('ops')
+subdir('memory')
+subdir('elements')
+
+plugin_deps = [ops_dep, gst_dep, gst_base_dep, gst_video_dep, gst_analytics_dep]
+
+elements_lib = static_library('clconvelements', memory_sources, element_sources,
+  c_args: gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],
+  gnu_symbol_visibility: 'hidden',
+  dependencies: plugin_deps)
+
+# For programs that register the elements themselves.
+elements_dep = declare_dependency(link_with: elements_lib, dependencies: plugin_deps)
+
+plugin = library('gstclconv', 'plugin.c',
+  c_args: [
+    '-DPACKAGE="@0@"'.format(meson.project_name()),
+    '-DVERSION="@0@"'.format(meson.project_version()),
+  ],
+  gnu_symbol_visibility: 'hidden',
+  dependencies: elements_dep,
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0')

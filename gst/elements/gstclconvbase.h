@@ -2,8 +2,7 @@
 
 /* Base class of the elements: opens the device, negotiates memory, moves frames
  * and keeps several in flight. A subclass only enqueues kernels and reads their
- * results. The properties device, device-name, frames-in-flight and
- * post-messages are here. */
+ * results. The properties device, device-name and frames-in-flight are here. */
 
 #pragma once
 
@@ -56,13 +55,13 @@ struct _GstClconvBaseClass {
   void (*flush) (GstClconvBase *self);
 };
 
-/* Called from class_init: gives post-messages its default for this class. */
-void gst_clconv_base_class_set_post_messages (
-    GstClconvBaseClass *klass, gboolean by_default);
-
 /* From finish: makes @stats, which it takes, the output's meta, and posts them
- * if post-messages is on. */
+ * if @post. */
 void gst_clconv_base_publish (
-    GstClconvBase *self, GstClconvJob *job, GstStructure *stats);
+    GstClconvBase *self, GstClconvJob *job, GstStructure *stats, gboolean post);
+
+/* Posts @error, which may come from any layer, unless one has been posted since
+ * the start. No frame leaves after it. */
+void gst_clconv_base_fail (GstClconvBase *self, const GError *error);
 
 G_END_DECLS

@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 
 typedef struct {
   GstClconvBatch batch;
-  GstBuffer *input;
+  GstBuffer *input;  /* the output itself, if that is passed on as it came */
   GstBuffer *output; /* writable, with the input's times, flags and metas */
   GstClconvImage src;
   GstClconvImage dst; /* only for elements that write frames */

@@ -16,4 +16,10 @@ gboolean gst_clconv_format_is_supported (GstVideoFormat format);
 gboolean gst_clconv_format_get_layout (
     const GstVideoInfo *info, GstClconvLayout *layout, GError **error);
 
+/* Interlaced 4:2:0 with an odd number of chroma rows has one more in
+ * GStreamer's default layout, which converters read for the last line. Gives it
+ * the nearest row of its field, in the frame at @data. */
+void gst_clconv_format_fill_spare_rows (
+    const GstVideoInfo *info, const GstClconvLayout *layout, guint8 *data);
+
 G_END_DECLS

@@ -16,7 +16,6 @@ typedef struct {
   GstMapInfo maps[GST_CLCONV_MAX_PLANES];
 
   /*< private >*/
-  GstBuffer *buffer;
   GstVideoMeta *mapping_meta;
   gint n_mapped;
 } GstClconvFrame;
@@ -28,5 +27,10 @@ gboolean gst_clconv_frame_map (GstClconvFrame *frame, GstBuffer *buffer,
 
 /* Does nothing if it is not mapped. */
 void gst_clconv_frame_unmap (GstClconvFrame *frame);
+
+/* Copies the planes to where @image places them in @data, on several threads
+ * if the frame is large. */
+void gst_clconv_frame_copy_to (const GstClconvFrame *frame,
+    const GstClconvLayout *layout, const GstClconvImage *image, guint8 *data);
 
 G_END_DECLS

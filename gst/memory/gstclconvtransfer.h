@@ -19,10 +19,11 @@ typedef struct {
   GstClconvScratch scratch;
   GstClconvBlock *staging;
   cl_mem wrappers[GST_CLCONV_MAX_PLANES];
+  gboolean in_place;
 } GstClconvTransfer;
 
-/* Gives kernels the frame in @buffer as @image. If it has to be copied, it goes
- * to @target, or with NULL to memory of the transfer's own. Like the calls
+/* Gives kernels the frame in @buffer as @image. With a @target it is copied
+ * there; otherwise, if at all, to memory of the transfer's own. Like the calls
  * below, borrows @buffer until gst_clconv_transfer_end(). */
 void gst_clconv_transfer_upload (GstClconvTransfer *transfer,
     GstClconvBatch *batch, const GstVideoInfo *info,
@@ -39,6 +40,10 @@ void gst_clconv_transfer_open (GstClconvTransfer *transfer,
 void gst_clconv_transfer_download (GstClconvTransfer *transfer,
     GstClconvBatch *batch, const GstClconvLayout *layout,
     const GstClconvImage *image);
+
+/* Does the host's part of a download, once the batch has succeeded. */
+void gst_clconv_transfer_complete (GstClconvTransfer *transfer,
+    const GstVideoInfo *info, const GstClconvLayout *layout);
 
 /* Lets go of the buffer, once the batch has finished. */
 void gst_clconv_transfer_end (GstClconvTransfer *transfer);

@@ -318,6 +318,16 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
   run (&work, filter, scan);
 }
 
+gboolean
+gst_clconv_convolver_only_copied (const GstClconvConvolver *self)
+{
+  for (gint p = 0; p < self->layout.n_planes; p++) {
+    if (self->has_passes && !self->passes[p].copies)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Some drivers finish compiling a kernel only when it is first launched, so
  * this filters a frame of one pixel. */
 void

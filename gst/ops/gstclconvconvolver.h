@@ -33,6 +33,9 @@ void gst_clconv_convolver_enqueue (GstClconvConvolver *convolver,
     const GstClconvImage *src, const GstClconvImage *dst,
     const GstClconvRect *windows, guint n_windows);
 
+/* Whether the last filter left every sample as it was. */
+gboolean gst_clconv_convolver_only_copied (const GstClconvConvolver *convolver);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvConvolver, gst_clconv_convolver_free)
 
 G_END_DECLS

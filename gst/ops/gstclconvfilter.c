@@ -2,6 +2,8 @@
 
 #include "ops/gstclconvfilter.h"
 
+#include "runtime/gstclconverror.h"
+
 GstClconvFilter
 gst_clconv_filter_copy (const GstClconvFilter *filter)
 {
@@ -30,4 +32,18 @@ gst_clconv_filter_equal (const GstClconvFilter *a, const GstClconvFilter *b)
       a->border == b->border && a->components == b->components &&
       a->kernel == b->kernel && a->kernel_x == b->kernel_x &&
       a->kernel_y == b->kernel_y;
+}
+
+gboolean
+gst_clconv_filter_check (const GstClconvFilter *filter, GError **error)
+{
+  if ((filter->kind != GST_CLCONV_FILTER_DISC &&
+          filter->kind != GST_CLCONV_FILTER_MOTION) ||
+      filter->radius <= GST_CLCONV_MAX_SHAPE_RADIUS)
+    return TRUE;
+
+  g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+      "radius is %g, but disc and motion take at most %d", filter->radius,
+      GST_CLCONV_MAX_SHAPE_RADIUS);
+  return FALSE;
 }

@@ -67,4 +67,9 @@ void gst_clconv_filter_clear (GstClconvFilter *filter);
 gboolean gst_clconv_filter_equal (
     const GstClconvFilter *a, const GstClconvFilter *b);
 
+/* Fails for a radius that the filter's shape does not take. The ops go on with
+ * the largest that it does, as an animation may overshoot. */
+gboolean gst_clconv_filter_check (
+    const GstClconvFilter *filter, GError **error);
+
 G_END_DECLS

@@ -123,6 +123,24 @@ gst_clconv_moments_enqueue (GstClconvKernels *kernels, GstClconvBatch *batch,
   }
 }
 
+/* On one pixel, as some drivers finish compiling at the first launch. */
+void
+gst_clconv_moments_prepare (GstClconvKernels *kernels, GstClconvBatch *batch,
+    const GstClconvLayout *layout)
+{
+  GstClconvScratch samples = { 0 }, partials = { 0 };
+  GstClconvLayout pixel = *layout;
+  GstClconvImage image;
+
+  gst_clconv_layout_set_size (&pixel, 1, 1);
+  gst_clconv_layout_reserve (&pixel, batch, &samples, &image);
+  gst_clconv_moments_enqueue (kernels, batch, &pixel, &image,
+      gst_clconv_batch_reserve (batch, &partials,
+          gst_clconv_moments_get_size (batch->device, &pixel)));
+  gst_clconv_scratch_clear (&samples);
+  gst_clconv_scratch_clear (&partials);
+}
+
 void
 gst_clconv_moments_finish (GstClconvDevice *device,
     const GstClconvLayout *layout, const GstClconvPartial *partials,

@@ -35,8 +35,11 @@ GstClconvMoments gst_clconv_partial_finish (
 gsize gst_clconv_moments_get_size (
     GstClconvDevice *device, const GstClconvLayout *layout);
 
-/* Enqueues the reduction of @image into @partials. The first call for a layout
- * blocks to build its programs. */
+/* Blocks to build the program, so that the first frame does not. */
+void gst_clconv_moments_prepare (GstClconvKernels *kernels,
+    GstClconvBatch *batch, const GstClconvLayout *layout);
+
+/* Enqueues the reduction of @image into @partials. */
 void gst_clconv_moments_enqueue (GstClconvKernels *kernels,
     GstClconvBatch *batch, const GstClconvLayout *layout,
     const GstClconvImage *image, cl_mem partials);

@@ -141,7 +141,7 @@ make_taps (const GstClconvFilter *filter, gint sub_x, gint sub_y,
     GstClconvMatrix **first, GstClconvMatrix **second)
 {
   gdouble sigma = fabs (filter->sigma);
-  gdouble reach = MIN (filter->radius, GST_CLCONV_MAX_SHAPE_RADIUS);
+  gdouble radius = MIN (filter->radius, GST_CLCONV_MAX_SHAPE_RADIUS);
 
   switch (filter->kind) {
     case GST_CLCONV_FILTER_GAUSSIAN:
@@ -155,10 +155,10 @@ make_taps (const GstClconvFilter *filter, gint sub_x, gint sub_y,
       *second = gst_clconv_shape_box (filter->radius, sub_y);
       break;
     case GST_CLCONV_FILTER_DISC:
-      *first = gst_clconv_shape_disc (reach, sub_x, sub_y);
+      *first = gst_clconv_shape_disc (radius, sub_x, sub_y);
       break;
     case GST_CLCONV_FILTER_MOTION:
-      *first = gst_clconv_shape_motion (reach, filter->angle, sub_x, sub_y);
+      *first = gst_clconv_shape_motion (radius, filter->angle, sub_x, sub_y);
       break;
     case GST_CLCONV_FILTER_SOBEL:
       make_gradient_taps (1, 2, first, second);

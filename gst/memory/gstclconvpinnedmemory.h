@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* System memory that lives in a GstClconvBlock, so that it reaches the device
+ * without staging. Any thread may call. */
+
+#pragma once
+
+#include "runtime/gstclconvblock.h"
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/* The caller owns the allocator. When the driver has no more pinned memory, it
+ * gives ordinary memory. */
+GstAllocator *gst_clconv_pinned_allocator_new (GstClconvDevice *device);
+
+/* The block that @memory lies in, or NULL if that is not one of @device's. */
+const GstClconvBlock *gst_clconv_pinned_memory_get_block (
+    GstMemory *memory, GstClconvDevice *device);
+
+G_END_DECLS
