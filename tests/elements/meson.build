@@ -1,0 +1,15 @@
+cases_lib = static_library('cases', 'cases.c', dependencies: support_dep)
+
+test_clconvolve = executable('test-clconvolve',
+  'accuracy.c', 'clips.c', 'compiler.c', 'control.c', 'device.c', 'filters.c',
+  'memory.c', 'statistics.c', 'suite.c', 'sweep.c', 'video.c',
+  export_dynamic: true,
+  link_with: cases_lib,
+  dependencies: [
+    support_dep,
+    opencl_dep.partial_dependency(compile_args: true),
+    dependency('gmodule-no-export-2.0'),
+    dependency('gstreamer-controller-1.0', version: gst_req),
+  ])
+
+test('clconvolve', test_clconvolve, env: test_env, timeout: 1200)

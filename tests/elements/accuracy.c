@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The error bound at every gain, on input made to lose the most precision. It
+ * prints the figures in docs/accuracy.md. */
+
+#include "elements/suite.h"
+
+#include <math.h>
+
+static const gint gains[] = { 1, 4, 16, 64, 256, 1024 };
+
+/* The positive taps come first, so that partial sums grow as large as they can
+ * before they cancel. The taps sum to 1 and their magnitudes to @gain. */
+static void
+append_taps (GString *text, const gchar *property, GRand *rand, gint width,
+    gint height, gint gain)
+{
+  g_autoptr (RefPlane) taps = ref_plane_new (width, height);
+  gint n = width * height, n_positive = gain > 1 ? n / 2 : n;
+  gdouble sums[2] = { 0, 0 };
+  gchar number[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (gint i = 0; i < n; i++) {
+    taps->values[i] = g_rand_double_range (rand, 0.5, 1);
+    sums[i < n_positive] += taps->values[i];
+  }
+  g_string_append_printf (text, " %s='", property);
+  for (gint i = 0; i < n; i++) {
+    gdouble total = (i < n_positive ? 1 + gain : 1 - gain) / 2.0;
+
+    g_ascii_dtostr (number, sizeof (number),
+        taps->values[i] * total / sums[i < n_positive]);
+    g_string_append_printf (text, "%s%c", number, (i + 1) % width ? ' ' : ';');
+  }
+  g_string_append_c (text, '\'');
+}
+
+/* @size is negative for a separable kernel. */
+static gchar *
+hard_kernel (GRand *rand, gint size, gint gain)
+{
+  GString *text = g_string_new ("divisor=1");
+
+  if (size > 0) {
+    append_taps (text, "kernel", rand, size, size, gain);
+  } else {
+    append_taps (text, "kernel-x", rand, -size, 1, (gint) sqrt (gain));
+    append_taps (text, "kernel-y", rand, -size, 1, (gint) sqrt (gain));
+  }
+  return g_string_free (text, FALSE);
+}
+
+/* Bright, with so little noise that hardly any result is clamped. */
+static RefPicture *
+hard_picture (const GstVideoInfo *info, GRand *rand, gint gain)
+{
+  RefPicture *picture = test_picture_new_flat (info, 0);
+  RefPlane *luma = picture->components[0].plane;
+  gint codes = 1 << picture->depth, noise = MAX (1, codes / 8 / gain);
+
+  for (gsize i = 0; i < ref_plane_size (luma); i++)
+    luma->values[i] = codes * 0.875 + g_rand_int_range (rand, -noise, noise);
+  return picture;
+}
+
+static gdouble
+largest_error (GstHarness *harness, const GstVideoInfo *info, GRand *rand,
+    gint size, gint gain)
+{
+  g_autofree gchar *settings = hard_kernel (rand, size, gain);
+  g_autoptr (RefFilter) filter = test_filter_new (settings);
+  g_autoptr (RefPicture) in = hard_picture (info, rand, gain);
+  g_autoptr (RefPicture) exact = ref_filter_apply (filter, in);
+  gdouble largest = 0;
+
+  fail_unless (fabs (ref_filter_gain (filter) / gain - 1) < 1e-9);
+  change_settings (harness, settings);
+
+  g_autoptr (RefPicture) out = test_harness_filter (harness, info, in);
+  const RefPlane *got = out->components[0].plane;
+
+  for (gsize i = 0; i < ref_plane_size (got); i++) {
+    largest = MAX (
+        largest, fabs (got->values[i] - exact->components[0].plane->values[i]));
+  }
+  return largest;
+}
+
+/* Half a code for rounding, and the rest in proportion to the gain. */
+static gdouble
+bound (gint depth, gint gain)
+{
+  if (gain <= 4)
+    return test_tolerance (depth);
+  return 0.5 + ldexp (gain, depth - 19);
+}
+
+GST_START_TEST (test_error_by_gain)
+{
+  static const GstVideoFormat formats[] = { FORMAT (GRAY8), FORMAT (I420_10LE),
+    FORMAT (I420_12LE), FORMAT (GRAY16_LE) };
+  static const gint sizes[] = { 3, 15, 127, -9, -63, -2049 };
+
+  use_family (__i__);
+
+  g_autoptr (GRand) rand = test_rand_new ();
+  g_autoptr (GString) table = g_string_new (NULL);
+  gboolean within = TRUE;
+
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
+    GstVideoInfo info = test_video_info (formats[f], 48, 16 * test_rounds ());
+    GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+    gint depth = GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
+
+    check_live (harness, &info, "", 0);
+    g_string_append_printf (
+        table, "| %s | %d |", g_getenv ("GST_CLCONV_KERNELS"), depth);
+    for (gsize g = 0; g < G_N_ELEMENTS (gains); g++) {
+      gdouble largest = 0;
+
+      for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++) {
+        largest = fmax (
+            largest, largest_error (harness, &info, rand, sizes[s], gains[g]));
+      }
+      within &= largest <= bound (depth, gains[g]);
+      g_string_append_printf (table, " %.3f |", largest);
+    }
+    g_string_append_c (table, '\n');
+    test_harness_free (harness);
+  }
+  g_print ("%s", table->str);
+  fail_unless (within, "past the bound:\n%s", table->str);
+}
+GST_END_TEST;
+
+void
+add_accuracy_tests (TCase *tcase)
+{
+  add_family_test (tcase, test_error_by_gain);
+}

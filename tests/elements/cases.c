@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "elements/cases.h"
+
+const gchar *const borders[] = { "mirror", "reflect", "replicate", "wrap",
+  "black" };
+
+void
+use_family (gint family)
+{
+  static const gchar *const names[] = { "tiled", "strip", "naive" };
+
+  g_setenv ("GST_CLCONV_KERNELS", names[family], TRUE);
+}
+
+static guint
+number_from_env (const gchar *name, guint fallback)
+{
+  const gchar *text = g_getenv (name);
+
+  return text ? (guint) g_ascii_strtoull (text, NULL, 10) : fallback;
+}
+
+guint
+test_rounds (void)
+{
+  return number_from_env ("CLCONV_TEST_ROUNDS", 1);
+}
+
+GRand *
+test_rand_new (void)
+{
+  return g_rand_new_with_seed (number_from_env ("CLCONV_TEST_SEED", 1));
+}
+
+void
+change_settings (GstHarness *harness, const gchar *settings)
+{
+  g_autofree gchar *all = g_strconcat (
+      "kernel-x=1 kernel-y=1 filter=gaussian sigma=1.2 sigma-y=-1 radius=1 "
+      "angle=0 amount=1 divisor=0 bias=0 absolute=false flip=false "
+      "border=mirror components=auto per-field=true stats=output ",
+      settings, NULL);
+
+  test_element_set (harness->element, all);
+}
+
+void
+check_frame (GstHarness *harness, const GstVideoInfo *info,
+    const RefPicture *in, const gchar *settings)
+{
+  g_autoptr (GstBuffer) buffer =
+      test_harness_process (harness, test_buffer_new (info, in));
+  g_autoptr (RefPicture) out = test_buffer_read (info, buffer);
+  g_autofree gchar *what = test_describe (info, settings);
+
+  test_assert_filtered (info, buffer, in, settings);
+  if (strstr (settings, "stats=none"))
+    fail_if (test_buffer_get_stats (buffer), "%s: has statistics", what);
+  else
+    test_assert_moments (test_buffer_get_stats (buffer),
+        strstr (settings, "stats=input") ? in : out, what);
+}
+
+static void
+check_noise (GstHarness *harness, const GstVideoInfo *info,
+    const gchar *settings, guint32 seed)
+{
+  g_autoptr (RefPicture) in = seed % 4 == 3
+      ? test_picture_new_extreme (info, seed)
+      : test_picture_new_random (info, seed);
+
+  check_frame (harness, info, in, settings);
+}
+
+void
+check_live (GstHarness *harness, const GstVideoInfo *info,
+    const gchar *settings, guint32 seed)
+{
+  change_settings (harness, settings);
+  check_noise (harness, info, settings, seed);
+}
+
+void
+check_fresh (const GstVideoInfo *info, const gchar *settings, guint32 seed)
+{
+  GstHarness *harness = test_harness_new ("clconvolve", settings, info);
+
+  check_noise (harness, info, settings, seed);
+  test_harness_free (harness);
+}
+
+/* Returns the sum of the taps' magnitudes, which is never 0. */
+static gint64
+append_taps (
+    GString *text, GRand *rand, gint width, gint height, gboolean is_signed)
+{
+  gint64 magnitude = 0;
+
+  for (gint i = 0; i < width * height; i++) {
+    gint tap = g_rand_int_range (rand, 1, 100);
+
+    magnitude += tap;
+    if (is_signed && g_rand_boolean (rand))
+      tap = -tap;
+    g_string_append_printf (text, "%d%c", tap, (i + 1) % width ? ' ' : ';');
+  }
+  return magnitude;
+}
+
+static gchar *
+finish_kernel (GString *text, gint64 magnitude, gboolean is_signed)
+{
+  g_string_append_c (text, '\'');
+  if (is_signed) {
+    g_string_append_printf (
+        text, " divisor=%" G_GINT64_FORMAT " bias=100", (magnitude + 3) / 4);
+  }
+  return g_string_free (text, FALSE);
+}
+
+gchar *
+random_kernel (GRand *rand, gint width, gint height, gboolean is_signed)
+{
+  GString *text = g_string_new ("kernel='");
+  gint64 magnitude = append_taps (text, rand, width, height, is_signed);
+
+  return finish_kernel (text, magnitude, is_signed);
+}
+
+gchar *
+random_separable (GRand *rand, gint width, gint height, gboolean is_signed)
+{
+  GString *text = g_string_new ("kernel-x='");
+  gint64 magnitude = append_taps (text, rand, width, 1, is_signed);
+
+  g_string_append (text, "' kernel-y='");
+  magnitude *= append_taps (text, rand, height, 1, is_signed);
+  return finish_kernel (text, magnitude, is_signed);
+}

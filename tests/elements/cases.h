@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Running clconvolve against the reference, and making up cases for that. For
+ * use inside a running test. The caller owns every returned pointer. */
+
+#pragma once
+
+#include "support/harness.h"
+
+#define FORMAT(name) GST_VIDEO_FORMAT_##name
+
+enum {
+  FAMILY_TILED,
+  FAMILY_STRIP,
+  FAMILY_NAIVE,
+  N_FAMILIES
+};
+
+/* Elements that start after this use that kernel family. */
+void use_family (gint family);
+
+/* CLCONV_TEST_ROUNDS, or 1: what to multiply the number of seeded cases by. */
+guint test_rounds (void);
+/* Seeded from CLCONV_TEST_SEED, or 1. */
+GRand *test_rand_new (void);
+
+extern const gchar *const borders[5];
+
+/* Changes a playing element to the defaults plus @settings. */
+void change_settings (GstHarness *harness, const gchar *settings);
+
+/* Sends @in through an element that has @settings and @info's caps. Checks the
+ * pixels against the reference, and the statistics against the pixels. */
+void check_frame (GstHarness *harness, const GstVideoInfo *info,
+    const RefPicture *in, const gchar *settings);
+/* The same for seeded noise, after a live change to @settings. */
+void check_live (GstHarness *harness, const GstVideoInfo *info,
+    const gchar *settings, guint32 seed);
+/* The same with a new element, which has @settings from the start. */
+void check_fresh (
+    const GstVideoInfo *info, const gchar *settings, guint32 seed);
+
+/* The settings for a kernel with no symmetry and a gain of at most 4: a full
+ * matrix, or a row and a column. Signed taps come with a divisor and a bias. */
+gchar *random_kernel (GRand *rand, gint width, gint height, gboolean is_signed);
+gchar *random_separable (
+    GRand *rand, gint width, gint height, gboolean is_signed);

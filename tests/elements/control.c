@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Properties, and changing them while playing. */
+
+#include "elements/compiler.h"
+#include "elements/suite.h"
+
+#include <gst/controller/controller.h>
+
+#define FRAME_TIME ((GstClockTime) GST_SECOND / 25)
+
+static void
+assert_property (GstElement *element, const gchar *name, const gchar *text)
+{
+  g_auto (GValue) actual = G_VALUE_INIT;
+  g_auto (GValue) expected = G_VALUE_INIT;
+
+  g_object_get_property (G_OBJECT (element), name, &actual);
+  g_value_init (&expected, G_VALUE_TYPE (&actual));
+  fail_unless (gst_value_deserialize (&expected, text));
+  fail_unless (gst_value_compare (&actual, &expected) == GST_VALUE_EQUAL,
+      "%s is %s, not %s", name, gst_value_serialize (&actual), text);
+}
+
+GST_START_TEST (test_defaults)
+{
+  static const gchar *const defaults[][2] = { { "device", "auto" },
+    { "frames-in-flight", "4" }, { "post-messages", "false" },
+    { "qos", "true" }, { "filter", "gaussian" }, { "sigma", "1.2" },
+    { "sigma-y", "-1" }, { "radius", "1" }, { "angle", "0" }, { "amount", "1" },
+    { "divisor", "0" }, { "absolute", "false" }, { "bias", "0" },
+    { "flip", "false" }, { "border", "mirror" }, { "components", "auto" },
+    { "per-field", "true" }, { "stats", "output" } };
+  static const gchar *const numeric[] = { "sigma", "sigma-y", "radius", "angle",
+    "amount", "divisor", "bias" };
+  GstElement *element = gst_check_setup_element ("clconvolve");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (defaults); i++)
+    assert_property (element, defaults[i][0], defaults[i][1]);
+  for (gsize i = 0; i < G_N_ELEMENTS (numeric); i++) {
+    GParamSpec *spec =
+        g_object_class_find_property (G_OBJECT_GET_CLASS (element), numeric[i]);
+
+    fail_unless (spec->flags & GST_PARAM_CONTROLLABLE, "%s", numeric[i]);
+  }
+  gst_check_teardown_element (element);
+}
+GST_END_TEST;
+
+static void
+count (guint *counter)
+{
+  ++*counter;
+}
+
+GST_START_TEST (test_last_kernel_set_is_used)
+{
+  static const gchar *const steps[][2] = {
+    { "kernel='1 2; 3 9'", "kernel='1 2; 3 9'" },
+    { "kernel-x='1 5'", "kernel-x='1 5'" },
+    { "kernel-y='3 1 1'", "kernel-x='1 5' kernel-y='3 1 1'" },
+    { "kernel='4 1;'", "kernel='4 1;'" },
+    { "filter=box", "filter=box" },
+    { "kernel-x=", "filter=box" },
+    { "filter=custom", "kernel='4 1;'" },
+  };
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 20, 12);
+  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+  guint notified = 0;
+
+  g_signal_connect_swapped (
+      harness->element, "notify::filter", G_CALLBACK (count), &notified);
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+    test_element_set (harness->element, steps[i][0]);
+    fail_unless (notified > 0);
+    assert_property (harness->element, "filter",
+        strstr (steps[i][1], "box") ? "box" : "custom");
+    check_frame (harness, &info, in, steps[i][1]);
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_bad_kernel_at_start)
+{
+  static const gchar *const cases[][2] = {
+    { "kernel=\"1 2 3; 4 5; 7 8 9\"", "row 2" },
+    { "kernel-x=\"1 2 nan\"", "column 3" },
+    { "kernel-file=/nonexistent/taps.csv", "taps.csv" },
+    { "filter=custom", "kernel" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    GstElement *pipeline = pipeline_new (
+        "videotestsrc num-buffers=2 ! clconvolve %s ! fakesink name=sink",
+        cases[i][0]);
+    g_autoptr (GstElement) sink =
+        gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+    g_autofree gchar *error = pipeline_play (pipeline);
+    g_autofree gchar *lower = g_ascii_strdown (error ? error : "no error", -1);
+    GstSample *sample = NULL;
+
+    fail_unless (strstr (lower, cases[i][1]), "%s: %s", cases[i][0], lower);
+    g_object_get (sink, "last-sample", &sample, NULL);
+    fail_if (sample != NULL, "%s let a frame through", cases[i][0]);
+    pipeline_free (pipeline);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_bad_kernel_while_playing)
+{
+  const gchar *good = "kernel='1 2; 3 9'";
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 20, 12);
+  GstHarness *harness = test_harness_new ("clconvolve", good, &info);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+  GstMessageType complaints = GST_MESSAGE_WARNING | GST_MESSAGE_ERROR;
+
+  check_frame (harness, &info, in, good);
+  test_element_set (harness->element, "kernel='1 2; 3 x'");
+  check_frame (harness, &info, in, good);
+  check_frame (harness, &info, in, good);
+
+  g_autoptr (GstMessage) warning =
+      test_harness_pop_message (harness, complaints);
+
+  fail_unless (warning && warning->type == GST_MESSAGE_WARNING);
+
+  g_autofree gchar *text = message_text (warning);
+  g_autofree gchar *lower = g_ascii_strdown (text, -1);
+
+  fail_unless (
+      strstr (lower, "row 2") && strstr (lower, "column 2"), "%s", text);
+
+  /* Other changes still apply, and so does the next good kernel. */
+  test_element_set (harness->element, "bias=9");
+  check_frame (harness, &info, in, "kernel='1 2; 3 9' bias=9");
+  check_live (harness, &info, "kernel='5 1;'", 1);
+  fail_if (test_harness_pop_message (harness, complaints));
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_sigma_ramp)
+{
+  use_family (__i__);
+
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 70, 40);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (RefPicture) in = test_picture_new_extreme (&info, 1);
+  GstControlSource *ramp = gst_interpolation_control_source_new ();
+  GstTimedValueControlSource *points = GST_TIMED_VALUE_CONTROL_SOURCE (ramp);
+
+  g_object_set (ramp, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set (points, 0, 0);
+  gst_timed_value_control_source_set (points, 100 * FRAME_TIME, 20);
+  gst_object_add_control_binding (GST_OBJECT (harness->element),
+      gst_direct_control_binding_new_absolute (
+          GST_OBJECT (harness->element), "sigma", ramp));
+  gst_object_unref (ramp);
+  test_harness_set_info (harness, &info);
+
+  /* The frames are pushed ahead, so several sigmas are in flight at once. A
+   * frame that waited for the held compiler would never come out. */
+  for (gint i = 0; i <= 100; i++) {
+    GstBuffer *buffer = test_buffer_new (&info, in);
+
+    buffer->pts = i * FRAME_TIME;
+    if (i == 0) {
+      gst_buffer_unref (test_harness_process (harness, buffer));
+      fail_unless (compiler_builds () > 0);
+      compiler_hold (TRUE);
+    } else {
+      fail_unless_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
+    }
+  }
+  for (gint i = 1; i <= 100; i++) {
+    g_autoptr (GstBuffer) out = gst_harness_pull (harness);
+    g_autofree gchar *settings = g_strdup_printf ("sigma=%de-1", 2 * i);
+
+    fail_unless (out && out->pts == i * FRAME_TIME);
+    test_assert_filtered (&info, out, in, settings);
+  }
+  compiler_hold (FALSE);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+static const gchar *const swapped[] = {
+  "kernel='1 2 3; 4 5 6; 7 8 1' border=wrap flip=false bias=0 divisor=0",
+  "kernel='9 0 0 0 1; 0 0 2 0 0' border=black flip=true bias=30 divisor=20",
+};
+
+typedef struct {
+  GstElement *element;
+  gint stop;
+} Swapper;
+
+static gpointer
+swap_until_stopped (gpointer data)
+{
+  Swapper *swapper = data;
+
+  for (guint i = 0; !g_atomic_int_get (&swapper->stop); i++)
+    test_element_set (swapper->element, swapped[i % 2]);
+  return NULL;
+}
+
+GST_START_TEST (test_swapping_never_mixes)
+{
+  GstVideoInfo info = test_video_info (FORMAT (I420), 48, 32);
+  GstHarness *harness = test_harness_new ("clconvolve", swapped[0], &info);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+  Swapper swapper = { .element = harness->element };
+  RefPicture *expected[2];
+  guint seen[2] = { 0, 0 };
+
+  for (gint i = 0; i < 2; i++) {
+    g_autoptr (RefFilter) filter = test_filter_new (swapped[i]);
+
+    expected[i] = ref_filter_apply (filter, in);
+  }
+  check_frame (harness, &info, in, swapped[0]);
+
+  GThread *thread = g_thread_new ("swapper", swap_until_stopped, &swapper);
+
+  while (seen[0] < 100 || seen[1] < 100) {
+    g_autoptr (RefPicture) out = test_harness_filter (harness, &info, in);
+    g_autofree gchar *not_first = test_picture_compare (out, expected[0], 0.6);
+
+    if (not_first)
+      test_assert_picture (out, expected[1], 0.6, "a mixed frame");
+    seen[not_first != NULL]++;
+  }
+  g_atomic_int_set (&swapper.stop, TRUE);
+  g_thread_join (thread);
+  ref_picture_free (expected[0]);
+  ref_picture_free (expected[1]);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+void
+add_control_tests (TCase *tcase)
+{
+  tcase_add_test (tcase, test_defaults);
+  tcase_add_test (tcase, test_last_kernel_set_is_used);
+  tcase_add_test (tcase, test_bad_kernel_at_start);
+  tcase_add_test (tcase, test_bad_kernel_while_playing);
+  add_family_test (tcase, test_sigma_ramp);
+  tcase_add_test (tcase, test_swapping_never_mixes);
+}

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Queries, pools and frames that stay on the device. */
+
+#include "elements/suite.h"
+
+#define FEATURE "memory:ClconvMemory"
+/* Its default strides are not its width. */
+#define SOURCE \
+  "videotestsrc num-buffers=12 pattern=colors horizontal-speed=3 ! " \
+  "video/x-raw,format=I420,width=45,height=31 ! tee name=source " \
+  "source. ! queue ! appsink name=in sync=false source. ! queue"
+#define SINK(name) "appsink sync=false name=" name
+
+GST_START_TEST (test_latency)
+{
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 32, 16);
+  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+
+  gst_harness_set_upstream_latency (harness, 3 * GST_SECOND);
+  check_live (harness, &info, "", 1);
+
+  /* No frame waits for a later one, so the depth adds nothing. */
+  GstClockTime latency = gst_harness_query_latency (harness);
+
+  fail_unless (
+      latency >= 3 * GST_SECOND && latency <= 3 * GST_SECOND + GST_SECOND / 25,
+      "%" GST_TIME_FORMAT, GST_TIME_ARGS (latency));
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_offered_pool)
+{
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 45, 31);
+  GstHarness *harness =
+      test_harness_new ("clconvolve", "frames-in-flight=6", &info);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstBufferPool) pool = NULL;
+  guint size, min, max;
+
+  fail_unless (gst_pad_peer_query (harness->srcpad, query));
+  fail_unless (
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+  fail_unless (gst_query_get_n_allocation_pools (query) > 0);
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, &size, &min, &max);
+  fail_unless (pool && size >= info.size && min >= 6 && max == 0);
+
+  /* As a decoder would set it up. */
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  GstVideoAlignment alignment = { .padding_top = 2,
+    .padding_bottom = 5,
+    .padding_left = 16,
+    .padding_right = 3,
+    .stride_align = { 63, 63, 63, 63 } };
+
+  gst_buffer_pool_config_set_params (config, caps, size, min, max);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  gst_buffer_pool_config_add_option (
+      config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+  gst_buffer_pool_config_set_video_alignment (config, &alignment);
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+  fail_unless (gst_buffer_pool_set_active (pool, TRUE));
+
+  for (guint i = 0; i < 10; i++) {
+    g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
+    g_autoptr (GstBuffer) packed = test_buffer_new (&info, in);
+    GstBuffer *buffer = NULL;
+    GstVideoFrame from, to;
+
+    fail_unless_equals_int (
+        gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+    fail_unless (gst_video_frame_map (&from, &info, packed, GST_MAP_READ));
+    fail_unless (gst_video_frame_map (&to, &info, buffer, GST_MAP_WRITE));
+    fail_unless (
+        to.info.stride[0] % 64 == 0 && gst_video_frame_copy (&to, &from));
+    gst_video_frame_unmap (&from);
+    gst_video_frame_unmap (&to);
+
+    g_autoptr (GstBuffer) out = test_harness_process (harness, buffer);
+
+    /* Downstream has not said that it reads GstVideoMeta. */
+    GstVideoMeta *meta = gst_buffer_get_video_meta (out);
+
+    fail_if (meta &&
+        (meta->stride[0] != info.stride[0] ||
+            meta->offset[1] != info.offset[1]));
+    test_assert_filtered (&info, out, in, "");
+  }
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+static gboolean
+gives_device_memory (GstElement *pipeline, const gchar *name)
+{
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), name);
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "src");
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+  return gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE);
+}
+
+/* Shifts have exact results, so a chain of them equals one longer shift. */
+#define SHIFT "clconvolve border=wrap kernel=\"1 0 0; 0 0 0; 0 0 0\""
+
+/* Each frame at the appsink called @name is the input after @shifts SHIFTs.
+ * It is read in the default layout, whatever its meta says. */
+static void
+check_shifted (
+    GstElement *pipeline, const gchar *const *names, const gint *shifts)
+{
+  g_autoptr (RefFilter) shift =
+      test_filter_new ("border=wrap kernel='1 0 0; 0 0 0; 0 0 0'");
+  GstVideoInfo info;
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (gint frame = 0; frame < 12; frame++) {
+    g_autoptr (GstBuffer) in = pipeline_pull (pipeline, "in", &info);
+
+    for (gint i = 0; names[i]; i++) {
+      g_autoptr (RefPicture) expected = test_buffer_read (&info, in);
+      g_autoptr (GstBuffer) out = pipeline_pull (pipeline, names[i], &info);
+
+      fail_unless (out && out->pts == in->pts);
+
+      g_autoptr (GstBuffer) bare = gst_buffer_copy_region (
+          out, GST_BUFFER_COPY_MEMORY, 0, gst_buffer_get_size (out));
+      g_autoptr (RefPicture) actual = test_buffer_read (&info, bare);
+
+      for (gint n = 0; n < shifts[i]; n++) {
+        g_autoptr (RefPicture) before = expected;
+
+        expected = ref_filter_apply (shift, before);
+      }
+      test_assert_picture (actual, expected, 0, names[i]);
+    }
+  }
+}
+
+#define NAMES(...) ((const gchar *const[]){ __VA_ARGS__, NULL })
+#define COUNTS(...) ((const gint[]){ __VA_ARGS__ })
+
+GST_START_TEST (test_chain_stays_on_device)
+{
+  GstElement *pipeline = pipeline_new (
+      SOURCE " ! " SHIFT " name=a ! " SHIFT " name=b ! queue ! " SHIFT
+             " name=c ! tee ! " SHIFT " name=d ! " SINK ("out"));
+
+  check_shifted (pipeline, NAMES ("out"), COUNTS (4));
+  fail_unless (gives_device_memory (pipeline, "a"));
+  fail_unless (gives_device_memory (pipeline, "b"));
+  fail_unless (gives_device_memory (pipeline, "c"));
+  fail_if (
+      gives_device_memory (pipeline, "d"), "chosen for a sink of ANY caps");
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_tee_to_cpu_sink)
+{
+  static const gchar *const branches[] = { "identity", "video/x-raw",
+    "videoconvert ! video/x-raw,format=I420" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (branches); i++) {
+    GstElement *pipeline = pipeline_new (SOURCE
+        " ! " SHIFT " ! tee name=t "
+        "t. ! queue ! %s ! " SINK ("middle") " t. ! queue ! " SHIFT
+                                             " ! " SINK ("out"),
+        branches[i]);
+
+    check_shifted (pipeline, NAMES ("middle", "out"), COUNTS (1, 2));
+    pipeline_free (pipeline);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_device_memory_maps)
+{
+  GstElement *pipeline = pipeline_new (
+      SOURCE " ! " SHIFT " name=a ! video/x-raw(" FEATURE ") ! " SINK ("out"));
+
+  check_shifted (pipeline, NAMES ("out"), COUNTS (1));
+  fail_unless (gives_device_memory (pipeline, "a"));
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+/* PoCL can show two devices; elsewhere the machine must have two. */
+GST_START_TEST (test_neighbours_on_two_devices)
+{
+  g_setenv ("POCL_DEVICES", "pthread pthread", TRUE);
+
+  GstElement *pipeline = pipeline_new (
+      SOURCE " ! " SHIFT " device=0 ! " SHIFT " device=1 ! " SINK ("out"));
+  GstElement *probe = pipeline_new ("clconvolve device=1");
+
+  if (gst_element_set_state (probe, GST_STATE_READY) ==
+      GST_STATE_CHANGE_FAILURE)
+    g_print ("SKIP: only one device\n");
+  else
+    check_shifted (pipeline, NAMES ("out"), COUNTS (2));
+  pipeline_free (probe);
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+void
+add_memory_tests (TCase *tcase)
+{
+  tcase_add_test (tcase, test_latency);
+  tcase_add_test (tcase, test_offered_pool);
+  tcase_add_test (tcase, test_chain_stays_on_device);
+  tcase_add_test (tcase, test_tee_to_cpu_sink);
+  tcase_add_test (tcase, test_device_memory_maps);
+  tcase_add_test (tcase, test_neighbours_on_two_devices);
+}

@@ -1,0 +1,346 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Every kernel family against the reference, over seeded cases. */
+
+#include "elements/suite.h"
+
+#define PICK(rand, array) \
+  ((array)[g_rand_int_range (rand, 0, G_N_ELEMENTS (array))])
+
+/* What the sink pad offers in system memory. */
+static GArray *
+offered_formats (GstHarness *harness)
+{
+  GstPad *pad = GST_PAD_PEER (harness->srcpad);
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (pad);
+  g_autoptr (GstCaps) raw = gst_caps_new_empty_simple ("video/x-raw");
+  g_autoptr (GstCaps) caps = gst_caps_intersect (template, raw);
+  const GValue *list =
+      gst_structure_get_value (gst_caps_get_structure (caps, 0), "format");
+  GArray *formats = g_array_new (FALSE, FALSE, sizeof (GstVideoFormat));
+
+  for (guint i = 0; i < gst_value_list_get_size (list); i++) {
+    GstVideoFormat format = gst_video_format_from_string (
+        g_value_get_string (gst_value_list_get_value (list, i)));
+
+    g_array_append_val (formats, format);
+  }
+  for (const GstVideoFormat *needed = test_formats; *needed; needed++) {
+    GstVideoInfo info = test_video_info (*needed, 16384, 1);
+    g_autoptr (GstCaps) one = gst_video_info_to_caps (&info);
+
+    fail_unless (gst_caps_is_subset (one, caps), "%s is not offered",
+        GST_VIDEO_INFO_NAME (&info));
+  }
+  return formats;
+}
+
+static gint
+random_length (GRand *rand, gint tile, gint most_tiles)
+{
+  switch (g_rand_int_range (rand, 0, 4)) {
+    case 0:
+      return g_rand_int_range (rand, 1, 8);
+    case 1:
+      return tile * g_rand_int_range (rand, 1, most_tiles + 1) +
+          g_rand_int_range (rand, -1, 2);
+    default:
+      return g_rand_int_range (rand, 8, tile * most_tiles);
+  }
+}
+
+static GstVideoInfo
+random_info (GRand *rand, GstVideoFormat format)
+{
+  gint width = random_length (rand, 64, 5);
+  gint height = random_length (rand, 16, 5);
+  GstVideoInfo info = test_video_info_interlaced (format, width, height,
+      g_rand_int_range (rand, 0, 5) ? GST_VIDEO_INTERLACE_MODE_PROGRESSIVE
+                                    : GST_VIDEO_INTERLACE_MODE_INTERLEAVED);
+
+  if (g_rand_int_range (rand, 0, 4) == 0) {
+    info.colorimetry.range =
+        info.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255
+        ? GST_VIDEO_COLOR_RANGE_16_235
+        : GST_VIDEO_COLOR_RANGE_0_255;
+  }
+  if (g_rand_boolean (rand))
+    return info;
+
+  gint word = info.finfo->bits > 8 ? 2 : 1;
+  gint padding = word * g_rand_int_range (rand, 0, 40);
+
+  return test_video_info_padded (
+      &info, padding, word * g_rand_int_range (rand, 0, 40));
+}
+
+static void
+append_number (GString *settings, const gchar *name, gdouble value)
+{
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_printf (settings, " %s=%s", name,
+      g_ascii_formatd (text, sizeof (text), "%.2f", value));
+}
+
+/* Mostly small, as in real use. */
+static gdouble
+random_size (GRand *rand, gdouble least, gdouble most)
+{
+  gdouble share = g_rand_double (rand);
+
+  return least + (most - least) * share * share * share;
+}
+
+typedef enum {
+  KIND_GAUSSIAN,
+  KIND_BOX,
+  KIND_SHAPE,
+  KIND_SHARPEN,
+  KIND_EDGES,
+  KIND_MATRIX,
+  KIND_SEPARABLE,
+  N_KINDS
+} Kind;
+
+static void
+append_custom (GString *settings, GRand *rand, Kind kind)
+{
+  gint most = kind == KIND_MATRIX ? 20 : 100;
+  gint width = (gint) random_size (rand, 1.7, most);
+  gint height = (gint) random_size (rand, 1.7, most);
+  gboolean is_signed = g_rand_boolean (rand);
+  g_autofree gchar *kernel = kind == KIND_MATRIX
+      ? random_kernel (rand, width, height, is_signed)
+      : random_separable (rand, width, height, is_signed);
+
+  if (g_rand_boolean (rand))
+    g_string_append (settings, " flip=true");
+  if (g_rand_boolean (rand))
+    g_string_append (settings, " absolute=true");
+  g_string_append_printf (settings, " %s", kernel);
+}
+
+static void
+append_filter (GString *settings, GRand *rand, Kind kind)
+{
+  static const gchar *const shapes[] = { "disc", "motion" };
+  static const gchar *const edges[] = { "sobel", "scharr", "prewitt",
+    "laplacian" };
+
+  switch (kind) {
+    case KIND_SHARPEN:
+      g_string_append (settings, " filter=sharpen");
+      append_number (settings, "amount", g_rand_double_range (rand, 0, 1.5));
+      G_GNUC_FALLTHROUGH;
+    case KIND_GAUSSIAN:
+      append_number (settings, "sigma", random_size (rand, 0.4, 30));
+      if (g_rand_int_range (rand, 0, 3) == 0)
+        append_number (settings, "sigma-y", random_size (rand, 0.4, 30));
+      break;
+    case KIND_BOX:
+      g_string_append (settings, " filter=box");
+      append_number (settings, "radius", random_size (rand, 0, 150));
+      break;
+    case KIND_SHAPE:
+      g_string_append_printf (settings, " filter=%s", PICK (rand, shapes));
+      append_number (settings, "radius", random_size (rand, 0, 9));
+      append_number (settings, "angle", g_rand_double_range (rand, -180, 180));
+      break;
+    case KIND_EDGES:
+      g_string_append_printf (settings, " filter=%s", PICK (rand, edges));
+      append_number (settings, "divisor", g_rand_int_range (rand, 0, 9));
+      append_number (settings, "bias", g_rand_double_range (rand, -20, 20));
+      break;
+    default:
+      append_custom (settings, rand, kind);
+  }
+}
+
+static gchar *
+random_settings (GRand *rand, const GstVideoInfo *info, Kind kind)
+{
+  static const gchar *const stats[] = { "none", "input", "output", "output" };
+  const gchar *names = GST_VIDEO_INFO_IS_RGB (info) ? "rgba" : "yuva";
+  GString *settings = g_string_new (NULL);
+
+  g_string_append_printf (settings, "border=%s", PICK (rand, borders));
+  g_string_append_printf (settings, " stats=%s", PICK (rand, stats));
+  if (g_rand_int_range (rand, 0, 4) == 0) {
+    gint mask = g_rand_int_range (rand, 1, 1 << info->finfo->n_components);
+
+    g_string_append (settings, " components=");
+    for (gint c = 0; c < 4; c++) {
+      if (mask >> c & 1)
+        g_string_append_printf (
+            settings, mask >> (c + 1) ? "%c+" : "%c", names[c]);
+    }
+  }
+  if (g_rand_int_range (rand, 0, 6) == 0)
+    g_string_append (settings, " per-field=false");
+  append_filter (settings, rand, kind);
+  return g_string_free (settings, FALSE);
+}
+
+/* Gives a playing element new caps. @info takes the range that they name, as
+ * grey caps may name none. */
+static void
+change_info (GstHarness *harness, GstVideoInfo *info)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
+  GstVideoInfo named;
+
+  fail_unless (gst_video_info_from_caps (&named, caps));
+  info->colorimetry = named.colorimetry;
+  change_settings (harness, "");
+  test_harness_set_info (harness, info);
+  check_live (harness, info, "", 0);
+}
+
+GST_START_TEST (test_every_format)
+{
+  use_family (__i__);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (GArray) formats = offered_formats (harness);
+  g_autoptr (GRand) rand = test_rand_new ();
+
+  for (guint i = 0; i < test_rounds () * formats->len; i++) {
+    GstVideoFormat format =
+        g_array_index (formats, GstVideoFormat, i % formats->len);
+
+    for (Kind kind = 0; kind < N_KINDS; kind++) {
+      GstVideoInfo info = random_info (rand, format);
+      g_autofree gchar *settings = random_settings (rand, &info, kind);
+
+      change_info (harness, &info);
+      check_live (harness, &info, settings, g_rand_int (rand));
+    }
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_sizes_and_borders)
+{
+  static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (RGB),
+    FORMAT (UYVY) };
+  static const gint sizes[][2] = { { 1, 1 }, { 2, 2 }, { 1, 9 }, { 9, 1 },
+    { 3, 3 }, { 15, 17 }, { 127, 31 }, { 128, 32 }, { 129, 33 }, { 255, 65 },
+    { 256, 64 }, { 257, 63 }, { 1023, 15 }, { 1024, 16 }, { 1025, 17 },
+    { 16384, 1 }, { 1, 16384 } };
+
+  use_family (__i__);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (GRand) rand = test_rand_new ();
+
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
+    for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++) {
+      GstVideoInfo info =
+          test_video_info (formats[f], sizes[s][0], sizes[s][1]);
+
+      change_info (harness, &info);
+      for (gsize b = 0; b < 2 * G_N_ELEMENTS (borders); b++) {
+        g_autofree gchar *kernel = b % 2
+            ? random_kernel (rand, 4, 5, TRUE)
+            : random_separable (rand, 11, 8, FALSE);
+        g_autofree gchar *settings =
+            g_strdup_printf ("border=%s %s", borders[b / 2], kernel);
+
+        check_live (harness, &info, settings, g_rand_int (rand));
+      }
+    }
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+/* Settings that are there before the first frame get programs made for their
+ * shape, which the live changes above do not wait for. */
+GST_START_TEST (test_settings_from_the_start)
+{
+  g_autoptr (GRand) rand = test_rand_new ();
+  gint n_formats = 0;
+
+  use_family (FAMILY_TILED);
+  while (test_formats[n_formats])
+    n_formats++;
+
+  for (guint i = 0; i < test_rounds () * N_KINDS; i++) {
+    GstVideoFormat format = test_formats[g_rand_int_range (rand, 0, n_formats)];
+    GstVideoInfo info = test_video_info (format, 531, 135);
+    g_autofree gchar *settings = random_settings (rand, &info, i % N_KINDS);
+
+    check_fresh (&info, settings, g_rand_int (rand));
+  }
+}
+GST_END_TEST;
+
+/* Bright, so that the sums are as large as they get. */
+static void
+check_bright (
+    GstHarness *harness, const GstVideoInfo *info, const gchar *settings)
+{
+  g_autoptr (RefPicture) in = test_picture_new_random (info, 5);
+  RefPlane *plane = in->components[0].plane;
+
+  for (gsize i = 0; i < ref_plane_size (plane); i++)
+    plane->values[i] = (gint) plane->values[i] | 0xf000;
+  change_settings (harness, settings);
+  check_frame (harness, info, in, settings);
+}
+
+GST_START_TEST (test_largest_kernels)
+{
+  static const gchar *const named[] = { "sigma=256", "sigma=75 border=wrap",
+    "sigma=-256 sigma-y=100 border=black", "filter=box radius=1024",
+    "filter=box radius=1023.3 border=black",
+    "filter=box radius=300.75 border=replicate",
+    "filter=box radius=40.5 border=reflect", "filter=disc radius=63",
+    "filter=motion radius=63 angle=31 border=wrap" };
+
+  use_family (__i__);
+
+  GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 133, 35);
+  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  g_autoptr (GRand) rand = test_rand_new ();
+  gchar *custom[] = { random_kernel (rand, 127, 127, FALSE),
+    random_kernel (rand, 126, 127, TRUE), random_kernel (rand, 127, 2, TRUE),
+    random_kernel (rand, 2, 127, TRUE),
+    random_separable (rand, 451, 451, FALSE),
+    random_separable (rand, 2049, 2049, FALSE),
+    random_separable (rand, 2048, 3, TRUE) };
+
+  check_live (harness, &info, "", 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (named) + G_N_ELEMENTS (custom); i++) {
+    const gchar *settings =
+        i < G_N_ELEMENTS (named) ? named[i] : custom[i - G_N_ELEMENTS (named)];
+
+    check_live (harness, &info, settings, i);
+    check_bright (harness, &info, settings);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (custom); i++)
+    g_free (custom[i]);
+
+  /* Here the kernel is smaller than the frame, along one axis at a time. */
+  for (gint tall = 0; tall < 2; tall++) {
+    info =
+        test_video_info (FORMAT (GRAY16_LE), tall ? 5 : 5000, tall ? 5000 : 5);
+    change_info (harness, &info);
+    check_bright (harness, &info, "sigma=256");
+    check_bright (harness, &info, "filter=box radius=1000.25");
+    check_bright (harness, &info, "filter=box radius=33");
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+void
+add_sweep_tests (TCase *tcase)
+{
+  add_family_test (tcase, test_every_format);
+  add_family_test (tcase, test_sizes_and_borders);
+  add_family_test (tcase, test_largest_kernels);
+  tcase_add_test (tcase, test_settings_from_the_start);
+}
