@@ -27,6 +27,7 @@ struct _GstClconvBoxTracker {
   /* A set of Detection, so that holding a still box costs nothing more. */
   GHashTable *detections;
   guint64 frame;
+  gint width, height;
 };
 
 static gboolean
@@ -128,6 +129,16 @@ void
 gst_clconv_box_tracker_reset (GstClconvBoxTracker *self)
 {
   g_hash_table_remove_all (self->detections);
+}
+
+void
+gst_clconv_box_tracker_set_size (
+    GstClconvBoxTracker *self, gint width, gint height)
+{
+  if (width != self->width || height != self->height)
+    gst_clconv_box_tracker_reset (self);
+  self->width = width;
+  self->height = height;
 }
 
 static void

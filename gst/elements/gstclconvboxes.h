@@ -11,10 +11,10 @@
 
 G_BEGIN_DECLS
 
-/* The properties of the same names. Plain data that borrows its strings. */
+/* The properties of the same names. Whoever holds one owns its strings. */
 typedef struct {
-  const gchar *rectangles; /* may be NULL, like @roi_types */
-  const gchar *roi_types;
+  gchar *rectangles; /* may be NULL, like @roi_types */
+  gchar *roi_types;
   gdouble roi_margin;
   guint roi_hold;
   gdouble roi_scale;
@@ -30,6 +30,10 @@ void gst_clconv_box_tracker_free (GstClconvBoxTracker *tracker);
 
 /* Forgets the held boxes. */
 void gst_clconv_box_tracker_reset (GstClconvBoxTracker *tracker);
+
+/* Forgets them too, if frames had another size until now. */
+void gst_clconv_box_tracker_set_size (
+    GstClconvBoxTracker *tracker, gint width, gint height);
 
 /* Call once for each frame, in order, whether or not it will be filtered. */
 void gst_clconv_box_tracker_add_frame (GstClconvBoxTracker *tracker,

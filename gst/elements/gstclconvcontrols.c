@@ -165,7 +165,8 @@ gst_clconv_controls_start (GstClconvControls *controls, GError **error)
 
   gboolean good =
       gst_clconv_settings_get_filter (&controls->active, &filter, error) &&
-      gst_clconv_filter_check (&filter, error);
+      gst_clconv_filter_check (&filter, error) &&
+      gst_clconv_rectangles_check (controls->active.boxes.rectangles, error);
 
   controls->running = good;
   GST_OBJECT_UNLOCK (controls->element);

@@ -17,7 +17,7 @@
 
 #include "elements/gstclconvcontrols.h"
 #include "elements/gstclconvstatsmeta.h"
-#include "ops/gstclconvconvolver.h"
+#include "ops/gstclconvregions.h"
 
 /* A job's tag is its GstClconvStatsSource and these. */
 #define TAG_SOURCE 3
@@ -30,7 +30,9 @@ struct _GstClconvolve {
 
   /* For the streaming thread. */
   GstClconvSettings settings; /* of the current frame */
-  GstClconvolver *convolver;
+  GstClconvConvolver *convolver;
+  GstClconvRegions *regions;
+  GstClconvBoxTracker *tracker;
 };
 
 G_DEFINE_TYPE (GstClconvolve, gst_clconvolve, GST_TYPE_CLCONV_BASE)
@@ -39,21 +41,36 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_clconvolve_parent_class)
 
-/* @flagged tells whether a frame of a mixed stream is interlaced. */
-static GstClconvScan
-find_scan (const GstClconvSettings *settings, const GstVideoInfo *info,
-    gboolean flagged)
+/* @flags are a buffer's. */
+static GstClconvRowOrder
+find_row_order (const GstVideoInfo *info, guint flags)
 {
   GstVideoInterlaceMode mode = GST_VIDEO_INFO_INTERLACE_MODE (info);
 
-  if (!settings->per_field)
-    return GST_CLCONV_SCAN_PROGRESSIVE;
   if (mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-    return GST_CLCONV_SCAN_FIELD;
+    return flags & GST_VIDEO_BUFFER_FLAG_TFF ? GST_CLCONV_ROWS_TOP_FIELD
+                                             : GST_CLCONV_ROWS_BOTTOM_FIELD;
   if (mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-      (mode == GST_VIDEO_INTERLACE_MODE_MIXED && flagged))
-    return GST_CLCONV_SCAN_INTERLEAVED;
-  return GST_CLCONV_SCAN_PROGRESSIVE;
+      (mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          flags & GST_VIDEO_BUFFER_FLAG_INTERLACED))
+    return GST_CLCONV_ROWS_INTERLEAVED;
+  return GST_CLCONV_ROWS_PROGRESSIVE;
+}
+
+static GstClconvScan
+find_scan (const GstClconvSettings *settings, GstClconvRowOrder order)
+{
+  if (!settings->per_field || order == GST_CLCONV_ROWS_PROGRESSIVE)
+    return GST_CLCONV_SCAN_PROGRESSIVE;
+  return order == GST_CLCONV_ROWS_INTERLEAVED ? GST_CLCONV_SCAN_INTERLEAVED
+                                              : GST_CLCONV_SCAN_FIELD;
+}
+
+static void
+free_ops (GstClconvolve *self)
+{
+  g_clear_pointer (&self->regions, gst_clconv_regions_free);
+  g_clear_pointer (&self->convolver, gst_clconv_convolver_free);
 }
 
 static void
@@ -64,19 +81,26 @@ gst_clconvolve_configure (
   GstClconvSettings *settings = &self->settings;
   GstClconvFilter filter;
 
-  g_clear_pointer (&self->convolver, gst_clconv_convolver_free);
+  free_ops (self);
   self->convolver = gst_clconv_convolver_new (stream->kernels, &stream->layout);
+  self->regions = gst_clconv_regions_new (
+      stream->kernels, self->convolver, &stream->layout);
+  gst_clconv_box_tracker_set_size (
+      self->tracker, stream->info.width, stream->info.height);
 
   gst_clconv_controls_sample (&self->controls, GST_CLOCK_TIME_NONE, settings);
   if (!gst_clconv_settings_get_filter (settings, &filter, &batch->error))
     return;
 
-  GstClconvScan plain = find_scan (settings, &stream->info, FALSE);
-  GstClconvScan flagged = find_scan (settings, &stream->info, TRUE);
+  GstClconvScan plain = find_scan (settings, find_row_order (&stream->info, 0));
+  GstClconvScan flagged = find_scan (settings,
+      find_row_order (&stream->info, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 
   gst_clconv_convolver_prepare (self->convolver, batch, &filter, plain);
   if (flagged != plain)
     gst_clconv_convolver_prepare (self->convolver, batch, &filter, flagged);
+  if (settings->region != GST_CLCONV_REGION_FRAME)
+    gst_clconv_regions_prepare (self->regions, batch);
   gst_clconv_moments_prepare (stream->kernels, batch, &stream->layout);
 }
 
@@ -91,6 +115,41 @@ gst_clconvolve_before_transform (GstBaseTransform *trans, GstBuffer *input)
                 &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input))
           : GST_CLOCK_TIME_NONE,
       &self->settings);
+
+  /* Here, since a frame that QoS drops may carry boxes to hold. */
+  gst_clconv_box_tracker_add_frame (
+      self->tracker, &self->settings.boxes, input);
+}
+
+/* Returns whether any pixel may change. */
+static gboolean
+enqueue_filter (
+    GstClconvolve *self, const GstClconvStream *stream, GstClconvJob *job)
+{
+  const GstClconvSettings *settings = &self->settings;
+  GstClconvBatch *batch = &job->batch;
+  g_autoptr (GArray) boxes = gst_clconv_box_tracker_get_boxes (
+      self->tracker, &settings->boxes, &batch->error);
+  GstClconvMask mask = {
+    .boxes = boxes,
+    .outside = settings->region == GST_CLCONV_REGION_OUTSIDE,
+    .feather = settings->feather,
+    .order = find_row_order (&stream->info, GST_BUFFER_FLAGS (job->input)),
+  };
+  GstClconvScan scan = find_scan (settings, mask.order);
+  GstClconvFilter filter;
+
+  if (!boxes ||
+      !gst_clconv_settings_get_filter (settings, &filter, &batch->error))
+    return FALSE;
+
+  if (settings->region != GST_CLCONV_REGION_FRAME)
+    return gst_clconv_regions_enqueue (
+        self->regions, batch, &filter, scan, &mask, &job->src, &job->dst);
+
+  gst_clconv_convolver_enqueue (
+      self->convolver, batch, &filter, scan, &job->src, &job->dst, NULL, 0);
+  return !gst_clconv_convolver_only_copied (self->convolver);
 }
 
 static void
@@ -99,19 +158,10 @@ gst_clconvolve_enqueue (
 {
   GstClconvolve *self = GST_CLCONVOLVE (base);
   const GstClconvSettings *settings = &self->settings;
-  GstClconvScan scan = find_scan (settings, &stream->info,
-      GST_BUFFER_FLAG_IS_SET (job->input, GST_VIDEO_BUFFER_FLAG_INTERLACED));
-  GstClconvFilter filter;
-
-  if (!gst_clconv_settings_get_filter (settings, &filter, &job->batch.error))
-    return;
-
-  gst_clconv_convolver_enqueue (self->convolver, &job->batch, &filter, scan,
-      &job->src, &job->dst, NULL, 0);
+  gboolean changes_pixels = enqueue_filter (self, stream, job);
 
   job->tag = settings->stats | (settings->post_messages ? TAG_POST : 0) |
-      (gst_clconv_convolver_only_copied (self->convolver) ? 0
-                                                          : TAG_CHANGES_PIXELS);
+      (changes_pixels ? TAG_CHANGES_PIXELS : 0);
   if (settings->stats != GST_CLCONV_STATS_NONE)
     gst_clconv_moments_enqueue (stream->kernels, &job->batch, &stream->layout,
         settings->stats == GST_CLCONV_STATS_INPUT ? &job->src : &job->dst,
@@ -141,6 +191,12 @@ gst_clconvolve_finish (
   return TRUE;
 }
 
+static void
+gst_clconvolve_flush (GstClconvBase *base)
+{
+  gst_clconv_box_tracker_reset (GST_CLCONVOLVE (base)->tracker);
+}
+
 static gboolean
 gst_clconvolve_start (GstBaseTransform *trans)
 {
@@ -162,7 +218,8 @@ gst_clconvolve_stop (GstBaseTransform *trans)
   gboolean stopped = PARENT_CLASS->stop (trans);
 
   gst_clconv_controls_stop (&self->controls);
-  g_clear_pointer (&self->convolver, gst_clconv_convolver_free);
+  gst_clconv_box_tracker_reset (self->tracker);
+  free_ops (self);
   return stopped;
 }
 
@@ -198,6 +255,7 @@ gst_clconvolve_finalize (GObject *object)
 
   gst_clconv_controls_clear (&self->controls);
   gst_clconv_settings_clear (&self->settings);
+  gst_clconv_box_tracker_free (self->tracker);
 
   G_OBJECT_CLASS (gst_clconvolve_parent_class)->finalize (object);
 }
@@ -206,6 +264,7 @@ static void
 gst_clconvolve_init (GstClconvolve *self)
 {
   gst_clconv_controls_init (&self->controls, GST_ELEMENT (self));
+  self->tracker = gst_clconv_box_tracker_new ();
   gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
 }
 
@@ -228,6 +287,7 @@ gst_clconvolve_class_init (GstClconvolveClass *klass)
   base_class->configure = gst_clconvolve_configure;
   base_class->enqueue = gst_clconvolve_enqueue;
   base_class->finish = gst_clconvolve_finish;
+  base_class->flush = gst_clconvolve_flush;
 
   gst_clconv_settings_install_properties (object_class);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),

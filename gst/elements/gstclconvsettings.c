@@ -163,23 +163,23 @@ install_region_properties (GObjectClass *klass)
       g_param_spec_enum ("region", "Region", "Where to filter",
           ENUM ("GstClconvRegion", region_values), GST_CLCONV_REGION_FRAME,
           FLAGS));
-  g_object_class_install_property (klass, ID (rectangles),
+  g_object_class_install_property (klass, ID (boxes.rectangles),
       g_param_spec_string ("rectangles", "Rectangles",
           "Fixed boxes, as x,y,w,h;..., beside those in the frame's metadata",
           NULL, FLAGS));
-  g_object_class_install_property (klass, ID (roi_types),
+  g_object_class_install_property (klass, ID (boxes.roi_types),
       g_param_spec_string ("roi-types", "ROI types",
           "Comma-separated labels of the metadata boxes to use; unset, all",
           NULL, FLAGS));
-  g_object_class_install_property (klass, ID (roi_margin),
+  g_object_class_install_property (klass, ID (boxes.roi_margin),
       g_param_spec_double ("roi-margin", "ROI margin",
           "Grow each box on every side by this fraction of its size", 0, 100, 0,
           NUMBER));
-  g_object_class_install_property (klass, ID (roi_hold),
+  g_object_class_install_property (klass, ID (boxes.roi_hold),
       g_param_spec_uint ("roi-hold", "ROI hold",
           "Keep using a metadata box for this many more frames", 0, G_MAXINT, 0,
           NUMBER));
-  g_object_class_install_property (klass, ID (roi_scale),
+  g_object_class_install_property (klass, ID (boxes.roi_scale),
       g_param_spec_double ("roi-scale", "ROI scale",
           "A box's sigma is at least this fraction of its longer side "
           "(gaussian, inside)",
@@ -245,8 +245,8 @@ gst_clconv_settings_assign (
 {
   for (gint i = 0; i < GST_CLCONV_N_KERNEL_PROPERTIES; i++)
     acquire_kernel (&from->kernels[i]);
-  acquire_string (from->rectangles);
-  acquire_string (from->roi_types);
+  acquire_string (from->boxes.rectangles);
+  acquire_string (from->boxes.roi_types);
   gst_clconv_settings_clear (to);
   *to = *from;
 }
@@ -256,8 +256,8 @@ gst_clconv_settings_clear (GstClconvSettings *settings)
 {
   for (gint i = 0; i < GST_CLCONV_N_KERNEL_PROPERTIES; i++)
     clear_kernel (&settings->kernels[i]);
-  g_clear_pointer (&settings->rectangles, g_ref_string_release);
-  g_clear_pointer (&settings->roi_types, g_ref_string_release);
+  g_clear_pointer (&settings->boxes.rectangles, g_ref_string_release);
+  g_clear_pointer (&settings->boxes.roi_types, g_ref_string_release);
 }
 
 void

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "elements/gstclconvboxes.h"
 #include "ops/gstclconvfilter.h"
 
 #include <gst/gst.h>
@@ -48,11 +49,7 @@ typedef struct {
   gboolean post_messages;
 
   GstClconvRegion region;
-  gchar *rectangles;
-  gchar *roi_types;
-  gdouble roi_margin;
-  guint roi_hold;
-  gdouble roi_scale;
+  GstClconvBoxSettings boxes;
   guint feather;
 } GstClconvSettings;
 

@@ -189,8 +189,9 @@ reach_of (const GstClconvFilter *filter)
   }
 }
 
-/* @group is as for gst_clconv_cell_plan_cover(). */
-static void
+/* @group is as for gst_clconv_cell_plan_cover(). Returns whether any pixel
+ * may change. */
+static gboolean
 filter_cells (GstClconvRegions *self, GstClconvBatch *batch,
     const GstClconvFilter *filter, GstClconvScan scan,
     const GstClconvCellPlan *plan, const GstClconvBoxGroup *group,
@@ -203,9 +204,11 @@ filter_cells (GstClconvRegions *self, GstClconvBatch *batch,
     reach };
   g_autoptr (GArray) windows = gst_clconv_cell_plan_cover (plan, group, cost);
 
-  if (windows->len > 0)
-    gst_clconv_convolver_enqueue (self->convolver, batch, filter, scan, src,
-        dst, &g_array_index (windows, GstClconvRect, 0), windows->len);
+  if (windows->len == 0)
+    return FALSE;
+  gst_clconv_convolver_enqueue (self->convolver, batch, filter, scan, src, dst,
+      &g_array_index (windows, GstClconvRect, 0), windows->len);
+  return !gst_clconv_convolver_only_copied (self->convolver);
 }
 
 /* Zeroes the sigmas that would change nothing, so those boxes share a group. */
@@ -239,7 +242,7 @@ with_least_sigma (const GstClconvFilter *filter, gdouble sigma)
   return raised;
 }
 
-void
+gboolean
 gst_clconv_regions_enqueue (GstClconvRegions *self, GstClconvBatch *batch,
     const GstClconvFilter *filter, GstClconvScan scan,
     const GstClconvMask *mask, const GstClconvImage *src,
@@ -250,16 +253,17 @@ gst_clconv_regions_enqueue (GstClconvRegions *self, GstClconvBatch *batch,
   g_autoptr (GstClconvCellPlan) plan = gst_clconv_cell_plan_new (
       &self->layout, mask->order, mask->boxes, mask->feather);
   GstClconvImage filtered;
+  gboolean changes = FALSE;
 
   if (plan->groups->len > 0)
     upload_table (self, batch, plan);
 
   if (mask->outside) {
-    filter_cells (self, batch, filter, scan, plan, NULL, src, dst);
+    changes = filter_cells (self, batch, filter, scan, plan, NULL, src, dst);
     if (plan->groups->len > 0)
       lay_over (self, batch, mask, plan,
           &g_array_index (plan->groups, GstClconvBoxGroup, 0), src, dst);
-    return;
+    return changes;
   }
 
   gst_clconv_layout_reserve (&self->layout, batch, &self->filtered, &filtered);
@@ -270,9 +274,11 @@ gst_clconv_regions_enqueue (GstClconvRegions *self, GstClconvBatch *batch,
         &g_array_index (plan->groups, GstClconvBoxGroup, i);
     GstClconvFilter raised = with_least_sigma (filter, group->sigma);
 
-    filter_cells (self, batch, &raised, scan, plan, group, src, &filtered);
+    changes |=
+        filter_cells (self, batch, &raised, scan, plan, group, src, &filtered);
     lay_over (self, batch, mask, plan, group, &filtered, dst);
   }
+  return changes;
 }
 
 void

@@ -33,8 +33,10 @@ void gst_clconv_regions_prepare (
 
 /* Like gst_clconv_convolver_enqueue() for a whole frame, but what @mask leaves
  * out is copied. Changes the mask's boxes. If the batch fails, @dst may hold
- * pixels that were to be hidden, and must not be shown. */
-void gst_clconv_regions_enqueue (GstClconvRegions *regions,
+ * pixels that were to be hidden, and must not be shown.
+ *
+ * Returns whether any pixel may change. */
+gboolean gst_clconv_regions_enqueue (GstClconvRegions *regions,
     GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
     const GstClconvMask *mask, const GstClconvImage *src,
     const GstClconvImage *dst);
