@@ -1,0 +1,27 @@
+# The plugin is linked in: a process can hold only one copy of the runtime's types.
+plugin_object = plugin.extract_all_objects(recursive: false)
+
+bench_exe = executable('clconv-bench',
+  'ceilings.c', 'check.c', 'device.c', 'ffmpeg.c', 'job.c', 'kernel.c', 'main.c', 'npp.c',
+  'opencv.c', 'overlap.c', 'pipeline.c', 'rate.c', 'report.c', 'rows.c', 'sink.c', 'source.c',
+  'worker.c', 'workload.c',
+  objects: plugin_object,
+  dependencies: [support_dep, elements_dep, dependency('gmodule-2.0')])
+bench_targets = [bench_exe]
+
+# Debian's libopencv-imgproc-dev has no pkg-config file.
+if add_languages('cpp', required: false, native: false)
+  cpp = meson.get_compiler('cpp')
+  opencv_dep = dependency('opencv4', required: false, include_type: 'system')
+  opencv_include = '-isystem/usr/include/opencv4'
+  if not opencv_dep.found() and cpp.has_header('opencv2/imgproc.hpp', args: opencv_include)
+    opencv_dep = declare_dependency(compile_args: opencv_include,
+      link_args: ['-lopencv_imgproc', '-lopencv_core'])
+  endif
+  if opencv_dep.found()
+    bench_targets += shared_module('clconv-bench-opencv', 'opencv-module.cpp',
+      name_prefix: '', dependencies: opencv_dep)
+  endif
+endif
+
+alias_target('bench', bench_targets)

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The one way that frame rates are measured, ours and the peers': a warm-up,
+ * then the median over several windows. One thread at a time. */
+
+#pragma once
+
+#include "job.h"
+
+typedef struct BenchRate BenchRate;
+
+BenchRate *bench_rate_new (gboolean quick);
+void bench_rate_free (BenchRate *rate);
+
+/* Notes that frame number @frames was done at @time, in bench_seconds().
+ * Returns FALSE once it has enough. */
+gboolean bench_rate_update (BenchRate *rate, guint frames, gdouble time);
+
+gboolean bench_rate_is_warm (const BenchRate *rate);
+
+/* Adds "fps", "best-fps", "worst-fps" and "frames", and this process's
+ * processor time as "cpu-percent" of one core and "cpu-ms" a frame. */
+void bench_rate_report (BenchRate *rate, GstStructure *result);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchRate, bench_rate_free)

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Prints rows as they come, and keeps a JSON file up to date with them. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "rows.h"
+
+typedef struct BenchReport BenchReport;
+
+/* @json_path may be NULL. @terse prints only names and our figures. */
+BenchReport *bench_report_new (
+    const gchar *device, const gchar *json_path, gboolean terse);
+
+/* @ours and @peer are job results; @peer is NULL if none was run. */
+void bench_report_add (BenchReport *report, const BenchRow *row,
+    const GstStructure *ours, const GstStructure *peer);
+
+/* Prints the totals and frees @report. Returns FALSE if a job failed or the
+ * file could not be written. A missed target is not a failure. */
+gboolean bench_report_finish (BenchReport *report);
