@@ -18,6 +18,8 @@ libm_dep = cc.find_library('m', required: false)
 
 add_project_arguments(
   '-DCL_TARGET_OPENCL_VERSION=120',
+  # As GStreamer is built: gst_clear_buffer() and its kin pun pointers.
+  cc.get_supported_arguments('-fno-strict-aliasing'),
   cc.get_supported_arguments('-Wno-unused-parameter', '-Wmissing-prototypes',
     '-Wshadow', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
   language: 'c')
@@ -25,6 +27,7 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 subdir('tools/clconv-info')
+subdir('examples')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req, required: get_option('tests'))
 if gst_check_dep.found()

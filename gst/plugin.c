@@ -4,12 +4,14 @@
 
 #include "elements/gstclconvolve.h"
 #include "elements/gstclconvstatsmeta.h"
+#include "elements/gstclstats.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
   gst_clconv_stats_meta_register ();
-  return GST_ELEMENT_REGISTER (clconvolve, plugin);
+  return GST_ELEMENT_REGISTER (clconvolve, plugin) &&
+      GST_ELEMENT_REGISTER (clstats, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, clconv,

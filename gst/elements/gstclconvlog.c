@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "elements/gstclconvlog.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COMPONENT_COLUMNS(c) \
+  c "-min", c "-low", c "-median", c "-high", c "-max", c "-mean", \
+      c "-variance", c "-diff"
+
+/* The CSV columns after "record". People's scripts count on this order: only
+ * ever append. */
+static const gchar *const columns[] = { "timestamp", "stream-time",
+  "running-time", "duration", "format", "depth", "source", "luma-average",
+  "luma-variance", "out-of-range", "si", "ti", "sharpness",
+  COMPONENT_COLUMNS ("y"), COMPONENT_COLUMNS ("u"), COMPONENT_COLUMNS ("v"),
+  COMPONENT_COLUMNS ("r"), COMPONENT_COLUMNS ("g"), COMPONENT_COLUMNS ("b"),
+  COMPONENT_COLUMNS ("a") };
+
+/* The fields that only JSON Lines has room for. */
+static const gchar *const lists[] = { "y-histogram", "u-histogram",
+  "v-histogram", "r-histogram", "g-histogram", "b-histogram", "a-histogram" };
+
+struct _GstClconvLog {
+  gchar *location;
+  gint fd;
+  gboolean json;
+  goffset size; /* of the whole rows */
+  GString *row;
+};
+
+static gboolean
+fail (GstClconvLog *log, const gchar *action, gint code, GError **error)
+{
+  g_autofree gchar *name = g_filename_display_name (log->location);
+
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code),
+      "Could not %s the log \"%s\": %s", action, name, g_strerror (code));
+  return FALSE;
+}
+
+static gboolean
+write_row (GstClconvLog *log, GError **error)
+{
+  g_string_append_c (log->row, '\n');
+
+  for (gsize done = 0; done < log->row->len;) {
+    gssize written =
+        write (log->fd, log->row->str + done, log->row->len - done);
+    gint code = written == 0 ? ENOSPC : errno;
+
+    if (written > 0) {
+      done += written;
+    } else if (code != EINTR) {
+      gboolean torn = done > 0 && ftruncate (log->fd, log->size) != 0;
+
+      return fail (log, torn ? "finish a row of" : "write to", code, error);
+    }
+  }
+  log->size += log->row->len;
+  return TRUE;
+}
+
+/* Reads back as the same double, and has a point in every locale. */
+static void
+append_double (GString *row, gdouble value)
+{
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_ascii_formatd (text, sizeof (text), "%.15g", value);
+  if (g_ascii_strtod (text, NULL) != value)
+    g_ascii_dtostr (text, sizeof (text), value);
+  g_string_append (row, text);
+}
+
+static void
+append_integer (GString *row, guint64 value)
+{
+  gchar text[24];
+
+  g_snprintf (text, sizeof (text), "%" G_GUINT64_FORMAT, value);
+  g_string_append (row, text);
+}
+
+/* Strings are our own words and format names, so none needs escaping. */
+static void
+append_value (GstClconvLog *log, const GValue *value)
+{
+  if (G_VALUE_HOLDS_DOUBLE (value)) {
+    append_double (log->row, g_value_get_double (value));
+  } else if (G_VALUE_HOLDS_UINT (value)) {
+    append_integer (log->row, g_value_get_uint (value));
+  } else if (G_VALUE_HOLDS_STRING (value)) {
+    g_string_append_printf (
+        log->row, log->json ? "\"%s\"" : "%s", g_value_get_string (value));
+  } else if (GST_CLOCK_TIME_IS_VALID (g_value_get_uint64 (value))) {
+    append_integer (log->row, g_value_get_uint64 (value));
+  } else if (log->json) {
+    g_string_append (log->row, "null");
+  }
+}
+
+static void
+format_csv (GstClconvLog *log, const gchar *record, const GstStructure *fields)
+{
+  g_string_assign (log->row, record);
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++) {
+    const GValue *value = gst_structure_get_value (fields, columns[i]);
+
+    g_string_append_c (log->row, ',');
+    if (value)
+      append_value (log, value);
+  }
+}
+
+static void
+format_json (GstClconvLog *log, const gchar *record, const GstStructure *fields)
+{
+  g_string_printf (log->row, "{\"record\":\"%s\"", record);
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++) {
+    const GValue *value = gst_structure_get_value (fields, columns[i]);
+
+    if (!value)
+      continue;
+    g_string_append_printf (log->row, ",\"%s\":", columns[i]);
+    append_value (log, value);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++) {
+    const GValue *list = gst_structure_get_value (fields, lists[i]);
+
+    if (!list)
+      continue;
+    g_string_append_printf (log->row, ",\"%s\":[", lists[i]);
+    for (guint k = 0; k < gst_value_array_get_size (list); k++) {
+      if (k > 0)
+        g_string_append_c (log->row, ',');
+      append_value (log, gst_value_array_get_value (list, k));
+    }
+    g_string_append_c (log->row, ']');
+  }
+  g_string_append_c (log->row, '}');
+}
+
+static gboolean
+write_header (GstClconvLog *log, GError **error)
+{
+  g_string_assign (log->row, "record");
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    g_string_append_printf (log->row, ",%s", columns[i]);
+  return write_row (log, error);
+}
+
+GstClconvLog *
+gst_clconv_log_open (const gchar *location, GError **error)
+{
+  g_autofree gchar *lower_case = g_ascii_strdown (location, -1);
+  GstClconvLog *log = g_new0 (GstClconvLog, 1);
+
+  log->location = g_strdup (location);
+  log->json = g_str_has_suffix (lower_case, ".jsonl");
+  log->row = g_string_new (NULL);
+  /* O_APPEND: writing resumes at the right place after a row is taken out. */
+  log->fd = g_open (
+      location, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+
+  if (log->fd < 0)
+    fail (log, "open", errno, error);
+  else if (log->json || write_header (log, error))
+    return log;
+
+  gst_clconv_log_close (log, NULL);
+  return NULL;
+}
+
+gboolean
+gst_clconv_log_write (GstClconvLog *log, const gchar *record,
+    const GstStructure *fields, GError **error)
+{
+  if (log->json)
+    format_json (log, record, fields);
+  else
+    format_csv (log, record, fields);
+  return write_row (log, error);
+}
+
+gboolean
+gst_clconv_log_close (GstClconvLog *log, GError **error)
+{
+  gboolean closed = log->fd < 0 || close (log->fd) == 0 || errno == EINTR;
+
+  if (!closed)
+    fail (log, "close", errno, error);
+  g_string_free (log->row, TRUE);
+  g_free (log->location);
+  g_free (log);
+  return closed;
+}
