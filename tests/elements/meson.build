@@ -14,8 +14,8 @@ test_clconvolve = executable('test-clconvolve',
 
 test('clconvolve', test_clconvolve, env: test_env, timeout: 1200)
 
-test('regions',
-  executable('test-regions', 'regions.c',
-    c_args: gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],
-    dependencies: [support_dep, gst_analytics_dep]),
-  env: test_env, depends: plugin, timeout: 1200)
+test_regions = executable('test-regions', 'regions.c',
+  c_args: gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],
+  dependencies: [support_dep, gst_analytics_dep])
+
+test('regions', test_regions, env: test_env, depends: plugin, timeout: 1200)

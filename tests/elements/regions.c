@@ -237,6 +237,27 @@ GST_START_TEST (test_formats_and_feather)
 }
 GST_END_TEST;
 
+/* Small enough to run under Oclgrind too. */
+GST_START_TEST (test_small_frames)
+{
+  const GstVideoInfo infos[] = { test_video_info (GST_VIDEO_FORMAT_NV12, 1, 1),
+    test_video_info (GST_VIDEO_FORMAT_YUY2, 35, 9),
+    test_video_info (GST_VIDEO_FORMAT_P010_10LE, 9, 35) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (infos); i++) {
+    g_auto (Rig) rig = rig_new (infos[i],
+        "sigma=0.3 region=inside feather=2 rectangles=1,1,3,3;3,3,40,40");
+    Want want = { BOXES ({ 1, 1, 3, 3, 0 }, { 3, 3, 40, 40, 0 }),
+      .feather = 2 };
+
+    check (&rig, frame_new (&rig), want);
+    test_element_set (rig.harness->element, "region=outside");
+    want.outside = TRUE;
+    check (&rig, frame_new (&rig), want);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_fields)
 {
   static const struct {
@@ -585,6 +606,7 @@ regions_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (
       tcase, test_formats_and_feather, 0, G_N_ELEMENTS (formats));
+  tcase_add_test (tcase, test_small_frames);
   tcase_add_test (tcase, test_fields);
   tcase_add_test (tcase, test_other_filters);
   tcase_add_test (tcase, test_no_boxes);
