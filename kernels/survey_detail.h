@@ -36,10 +36,10 @@ typedef struct {
 INLINE Values
 expand (Samples samples, Range range)
 {
-  Levels v = TO_LEVELS (samples);
+  Values above_floor = TO_VALUES (samples) - (Value) range.floor;
+  Levels v =
+      TO_LEVELS (min (max (above_floor, (Values) 0), (Values) range.span));
 
-  v = (v > range.floor ? v : (Levels) range.floor) - range.floor;
-  v = v < range.span ? v : (Levels) range.span;
 #if SAMPLE_SIZE == 1
   /* 36 / 219 in lowest terms, which divides faster in 16-bit lanes. */
   return TO_VALUES (v + v * (Level) (range.headroom / 3) / (Level) 73);
