@@ -11,8 +11,8 @@
 #include <math.h>
 
 #define TEST_SOURCE \
-  "videotestsrc pattern=pinwheel num-buffers=100 ! video/x-raw,format=I420 " \
-  "! clconvolve sigma=1.5"
+  "videotestsrc pattern=pinwheel num-buffers=200 ! video/x-raw,format=I420 " \
+  "! clconvolve sigma=2"
 #define FILE_SOURCE "filesrc name=file ! decodebin ! videoconvert"
 /* Short queues, so that a new amount shows in the statistics soon. */
 #define STEERED_CHAIN \
