@@ -19,3 +19,11 @@ test_regions = executable('test-regions', 'regions.c',
   dependencies: [support_dep, gst_analytics_dep])
 
 test('regions', test_regions, env: test_env, depends: plugin, timeout: 1200)
+
+if find_program('oclgrind', required: false).found()
+  simulated_regions_env = test_env
+  simulated_regions_env.set('GST_CHECKS', 'test_small_frames')
+  simulated_regions_env.set('GST_CLCONV_KERNELS', 'tiled')
+  test('regions-oclgrind', find_program('../kernels/under-oclgrind'), args: test_regions,
+    env: simulated_regions_env, depends: plugin, suite: 'external', timeout: 600)
+endif
