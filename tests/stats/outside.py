@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -191,6 +192,10 @@ class Log(Case):
                 if log.exists() and log.stat().st_size > 100_000:
                     break
                 time.sleep(0.01)
+            # Stopping freezes it anywhere but inside a system call, where Linux alone
+            # decides what a kill leaves.
+            process.send_signal(signal.SIGSTOP)
+            os.waitpid(process.pid, os.WUNTRACED)
             process.kill()
         self.assertTrue(log.read_text().endswith("\n"))
         return log
