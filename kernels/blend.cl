@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   int x, y;
   int first_entry, n_entries;
-  int solid;
+  int covered, one_group;
 } Cell;
 
 /* GstClconvRowOrder */
@@ -33,6 +33,7 @@ typedef struct {
   int cell_units, cell_rows;
   int lanes, unit_pixels;
   int lane_x[4], lane_width[4]; /* the pixels of a unit that a lane serves */
+  int uneven_lanes;             /* not all the same ones: packed 4:2:2 */
   int sub_y, row_order, shift;
 } Plane;
 
@@ -93,6 +94,59 @@ fade (SAMPLE under, SAMPLE over, float weight, int shift)
   return (int) (from + (to - from) * weight + 0.5f) << shift;
 }
 
+/* The functions below do this item's share of units @x0..@x1 of one row. */
+
+static inline void
+copy_units (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+    const Plane *plane, int x0, int x1)
+{
+  for (int i = x0 * plane->lanes + get_local_id (0); i < x1 * plane->lanes;
+       i += get_local_size (0))
+    to[i] = from[i];
+}
+
+/* Boxes may overlap, so only a lone item may take this short cut. */
+static inline void
+copy_boxes (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+    __global const int *table, const Plane *plane, const Group *group,
+    const Cell *cell, int x0, int x1, int2 rows)
+{
+  __global const int *entries = table + group->entries + cell->first_entry;
+  int pixels = plane->unit_pixels;
+
+  for (int i = 0; i < cell->n_entries; i++) {
+    Box box = ((__global const Box *) table)[entries[i]];
+
+    if (rows.s1 >= box.y0 && rows.s0 < box.y1)
+      copy_units (from, to, plane, max (x0, box.x0 / pixels),
+          min (x1, (box.x1 + pixels - 1) / pixels));
+  }
+}
+
+static inline void
+weigh_units (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+    __global const int *table, const Plane *plane, const Group *group,
+    const Cell *cell, int x0, int x1, int2 rows)
+{
+  for (int x = x0 + get_local_id (0); x < x1; x += get_local_size (0)) {
+    float weight = 0.0f;
+
+    for (int lane = 0; lane < plane->lanes; lane++) {
+      int i = x * plane->lanes + lane;
+
+      if (lane == 0 || plane->uneven_lanes)
+        weight = weight_at (table, group, cell,
+            x * plane->unit_pixels + plane->lane_x[lane] +
+                (int2) (0, plane->lane_width[lane] - 1),
+            rows);
+      if (weight == 1.0f)
+        to[i] = from[i];
+      else if (weight > 0.0f)
+        to[i] = fade (to[i], from[i], weight, plane->shift);
+    }
+  }
+}
+
 __kernel void
 blend (__global const uchar *restrict over, __global uchar *restrict dst,
     __global const int *restrict table, Plane plane, Group group)
@@ -101,40 +155,20 @@ blend (__global const uchar *restrict over, __global uchar *restrict dst,
   int x0 = cell.x * plane.cell_units, y0 = cell.y * plane.cell_rows;
   int x1 = min (x0 + plane.cell_units, plane.units);
   int y1 = min (y0 + plane.cell_rows, plane.rows);
-  int item = get_local_id (0), n_items = get_local_size (0);
+  bool hard_edges = cell.one_group && group.feather == 0 && !plane.uneven_lanes;
 
   for (int y = y0 + get_local_id (1); y < y1; y += get_local_size (1)) {
     __global const SAMPLE *from = (__global const SAMPLE *) (over +
         plane.over_offset + (size_t) y * plane.over_pitch);
     __global SAMPLE *to = (__global SAMPLE *) (dst + plane.dst_offset +
         (size_t) y * plane.dst_pitch);
-
-    if (cell.solid) {
-      for (int i = x0 * plane.lanes + item; i < x1 * plane.lanes; i += n_items)
-        to[i] = from[i];
-      continue;
-    }
-
     int2 rows = frame_rows (&plane, y);
 
-    for (int x = x0 + item; x < x1; x += n_items) {
-      float weight = 0.0f;
-
-      for (int lane = 0; lane < plane.lanes; lane++) {
-        int i = x * plane.lanes + lane;
-
-        /* Only in packed 4:2:2 do the lanes of a unit serve different pixels.
-         */
-        if (lane == 0 || plane.lane_width[lane] != plane.lane_width[lane - 1])
-          weight = weight_at (table, &group, &cell,
-              x * plane.unit_pixels + plane.lane_x[lane] +
-                  (int2) (0, plane.lane_width[lane] - 1),
-              rows);
-        if (weight == 1.0f)
-          to[i] = from[i];
-        else if (weight > 0.0f)
-          to[i] = fade (to[i], from[i], weight, plane.shift);
-      }
-    }
+    if (cell.one_group && cell.covered)
+      copy_units (from, to, &plane, x0, x1);
+    else if (hard_edges && get_local_size (0) == 1)
+      copy_boxes (from, to, table, &plane, &group, &cell, x0, x1, rows);
+    else
+      weigh_units (from, to, table, &plane, &group, &cell, x0, x1, rows);
   }
 }

@@ -115,7 +115,8 @@ list_cells (GstClconvCellPlan *plan, GstClconvBoxGroup group, const Hit *hits,
       .y = hits[i].cell / plan->columns,
       .first_entry = from->first_entry,
       .n_entries = from->n_entries,
-      .solid = from->bound == 0 && (guint) boxes[0] >= group.first_box &&
+      .covered = from->bound == 0,
+      .one_group = (guint) boxes[0] >= group.first_box &&
           (guint) boxes[from->n_entries - 1] < group.first_box + group.n_boxes,
     };
 

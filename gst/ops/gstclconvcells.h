@@ -37,7 +37,8 @@ typedef struct {
 typedef struct {
   gint x, y;                   /* in cells */
   gint first_entry, n_entries; /* its boxes */
-  gboolean solid;              /* every sample is inside its group's boxes */
+  gboolean covered;            /* one box holds all of it */
+  gboolean one_group;          /* its boxes have one sigma */
 } GstClconvCell;
 
 /* Boxes with one sigma, and the cells where they show. */

@@ -33,6 +33,7 @@ typedef struct {
   cl_int cell_units, cell_rows;
   cl_int lanes, unit_pixels;
   cl_int lane_x[4], lane_width[4];
+  cl_int uneven_lanes;
   cl_int sub_y, row_order, shift;
 } BlendPlane;
 
@@ -106,6 +107,7 @@ describe_plane (const GstClconvLayout *layout, gint index)
         gst_clconv_layout_lane (layout, index, lane);
 
     plane.lane_width[lane] = component ? component->sub_x : 1;
+    plane.uneven_lanes |= plane.lane_width[lane] != plane.lane_width[0];
     if (component) {
       plane.lane_x[lane] = lane / component->step * component->sub_x;
       plane.unit_pixels = from->lanes / component->step * component->sub_x;
@@ -294,7 +296,7 @@ gst_clconv_regions_prepare (GstClconvRegions *self, GstClconvBatch *batch)
 
   /* Some drivers finish compiling at the first launch. No box belongs to this
    * group, so it touches no sample. */
-  g_array_index (plan->cells, GstClconvCell, 0).solid = FALSE;
+  g_array_index (plan->cells, GstClconvCell, 0).one_group = FALSE;
   gst_clconv_layout_reserve (&self->layout, batch, &self->filtered, &image);
   upload_table (self, batch, plan);
   lay_over (self, batch, &mask, plan, &nobody, &image, &image);
