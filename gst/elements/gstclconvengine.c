@@ -7,17 +7,22 @@
 #include "memory/gstclconvpinnedmemory.h"
 #include "memory/gstclconvpool.h"
 
-/* Frames behind a stuck one get no longer than this, in microseconds. */
-#define TIMEOUT_WHEN_STUCK (200 * G_TIME_SPAN_MILLISECOND)
+static void
+release_queue (gpointer queue)
+{
+  clReleaseCommandQueue (queue);
+}
 
 gboolean
 gst_clconv_engine_init (
     GstClconvEngine *engine, GstClconvDevice *device, GError **error)
 {
+  gst_clconv_batch_sweep ();
   *engine = (GstClconvEngine){
     .stream = { .device = g_object_ref (device),
         .kernels = gst_clconv_kernels_new (device) },
     .pinned_allocator = gst_clconv_pinned_allocator_new (device),
+    .queues = g_ptr_array_new_with_free_func (release_queue),
     .profiling = g_strcmp0 (g_getenv ("GST_CLCONV_PROFILE"), "1") == 0,
     .spare_jobs = g_async_queue_new_full ((GDestroyNotify) gst_clconv_job_free),
   };
@@ -29,6 +34,7 @@ gst_clconv_engine_init (
     *queues[i] = gst_clconv_device_new_queue (device, engine->profiling, error);
     if (!*queues[i])
       return FALSE;
+    g_ptr_array_add (engine->queues, *queues[i]);
   }
   return TRUE;
 }
@@ -52,18 +58,25 @@ gst_clconv_engine_clear (GstClconvEngine *engine)
     return;
 
   drop_frame_memory (engine);
-
-  /* Releasing a queue may wait for what is in it. */
-  if (!engine->stuck) {
-    g_clear_pointer (&engine->upload_queue, clReleaseCommandQueue);
-    g_clear_pointer (&engine->compute_queue, clReleaseCommandQueue);
-    g_clear_pointer (&engine->download_queue, clReleaseCommandQueue);
-  }
+  g_ptr_array_unref (engine->queues);
   g_async_queue_unref (engine->spare_jobs);
   gst_object_unref (engine->pinned_allocator);
   gst_clconv_kernels_free (engine->stream.kernels);
   g_object_unref (engine->stream.device);
   *engine = (GstClconvEngine){ 0 };
+}
+
+/* Destroying a queue may wait for what is in it, so a stuck batch keeps them.
+ */
+static void
+clear_batch (GstClconvEngine *engine, GstClconvBatch *batch)
+{
+  if (gst_clconv_batch_is_stuck (batch)) {
+    engine->stuck = TRUE;
+    gst_clconv_batch_hold (batch, g_ptr_array_ref (engine->queues),
+        (GDestroyNotify) g_ptr_array_unref);
+  }
+  gst_clconv_batch_clear (batch);
 }
 
 static gboolean
@@ -135,8 +148,7 @@ gst_clconv_engine_configure (GstClconvEngine *engine, GstClconvBase *element,
 
   if (!configured)
     g_propagate_error (error, g_steal_pointer (&batch.error));
-  engine->stuck |= gst_clconv_batch_is_stuck (&batch);
-  gst_clconv_batch_clear (&batch);
+  clear_batch (engine, &batch);
   return configured;
 }
 
@@ -243,7 +255,8 @@ gst_clconv_engine_wait (
 
   /* Behind a stuck frame, the in-order queues are stuck too. */
   if (!gst_clconv_batch_wait (&job->batch,
-          engine->stuck ? TIMEOUT_WHEN_STUCK : stream->device->timeout))
+          engine->stuck ? GST_CLCONV_TIMEOUT_WHEN_STUCK
+                        : stream->device->timeout))
     return FALSE;
 
   gst_clconv_transfer_complete (&job->download, &stream->info, &stream->layout);
@@ -256,8 +269,11 @@ void
 gst_clconv_engine_recycle (GstClconvEngine *engine, GstClconvJob *job)
 {
   if (gst_clconv_batch_is_stuck (&job->batch)) {
-    engine->stuck = TRUE;
-    gst_clconv_batch_clear (&job->batch);
+    GstClconvBatch batch = job->batch;
+
+    job->batch = (GstClconvBatch){ 0 };
+    gst_clconv_batch_hold (&batch, job, (GDestroyNotify) gst_clconv_job_free);
+    clear_batch (engine, &batch);
     return;
   }
   gst_clconv_job_reset (job);

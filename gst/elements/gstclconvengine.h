@@ -16,6 +16,7 @@ typedef struct {
   gboolean output_on_device;
 
   /*< private >*/
+  GPtrArray *queues; /* owns the three */
   cl_command_queue upload_queue, compute_queue, download_queue;
   gboolean profiling;
   GstBufferPool *pool;
@@ -40,7 +41,7 @@ GstClconvJob *gst_clconv_engine_submit (
     GstClconvEngine *engine, GstClconvBase *element, GstBuffer *input);
 
 /* These two are for whoever retires jobs. The first waits for the device; the
- * second takes the job back, or leaks it if the device may still use it. */
+ * second takes the job back, or sets it aside while the device may use it. */
 gboolean gst_clconv_engine_wait (
     GstClconvEngine *engine, GstClconvBase *element, GstClconvJob *job);
 void gst_clconv_engine_recycle (GstClconvEngine *engine, GstClconvJob *job);

@@ -86,14 +86,15 @@ download (GstClconvDeviceAllocator *self, Memory *memory)
         memory->copy->data + self->info.offset[p], self->info.stride[p],
         gst_clconv_layout_row_bytes (layout, p), layout->planes[p].rows);
 
-  gboolean done = gst_clconv_batch_wait (&batch, self->device->timeout);
+  gboolean done = gst_clconv_batch_wait_for_service (&batch);
 
   if (done)
     gst_clconv_format_fill_spare_rows (&self->info, layout, memory->copy->data);
   else
     GST_ERROR_OBJECT (self, "%s", batch.error->message);
-  if (gst_clconv_batch_is_stuck (&batch))
-    memory->copy = NULL;
+  if (!done && gst_clconv_batch_is_stuck (&batch))
+    gst_clconv_batch_hold (&batch, g_steal_pointer (&memory->copy),
+        (GDestroyNotify) gst_clconv_block_free);
   gst_clconv_batch_clear (&batch);
   return done;
 }

@@ -14,6 +14,22 @@
 #define EVENTS(batch, event) \
   must_wait (batch), must_wait (batch) ? last_event (batch) : NULL, &(event)
 
+typedef struct {
+  gpointer data;
+  GDestroyNotify release;
+} Held;
+
+static GMutex stuck_lock;
+static GSList *stuck_batches;
+
+static void
+release_held (gpointer element)
+{
+  const Held *held = element;
+
+  held->release (held->data);
+}
+
 static void
 release_event (gpointer event)
 {
@@ -28,18 +44,36 @@ gst_clconv_batch_init (
     .device = device,
     .queue = queue,
     .events = g_ptr_array_new_with_free_func (release_event),
-    .held = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
+    .held = g_array_new (FALSE, FALSE, sizeof (Held)),
   };
+  g_array_set_clear_func (batch->held, release_held);
+}
+
+void
+gst_clconv_batch_hold (
+    GstClconvBatch *batch, gpointer data, GDestroyNotify release)
+{
+  g_array_append_vals (batch->held, &(Held){ data, release }, 1);
 }
 
 void
 gst_clconv_batch_clear (GstClconvBatch *batch)
 {
-  if (gst_clconv_batch_is_stuck (batch))
-    g_ptr_array_set_free_func (batch->held, NULL);
-  g_clear_pointer (&batch->held, g_ptr_array_unref);
-  g_clear_pointer (&batch->events, g_ptr_array_unref);
   g_clear_error (&batch->error);
+  if (gst_clconv_batch_is_stuck (batch)) {
+    /* Destroying a context may wait for what runs in it. */
+    if (batch->device)
+      gst_clconv_batch_hold (batch,
+          g_object_ref (g_steal_pointer (&batch->device)), g_object_unref);
+    g_mutex_lock (&stuck_lock);
+    stuck_batches =
+        g_slist_prepend (stuck_batches, g_memdup2 (batch, sizeof (*batch)));
+    g_mutex_unlock (&stuck_lock);
+    batch->events = NULL;
+    batch->held = NULL;
+  }
+  g_clear_pointer (&batch->events, g_ptr_array_unref);
+  g_clear_pointer (&batch->held, g_array_unref);
 }
 
 static cl_uint
@@ -171,7 +205,8 @@ void
 gst_clconv_batch_write_bytes (
     GstClconvBatch *batch, cl_mem buffer, GBytes *bytes)
 {
-  g_ptr_array_add (batch->held, g_bytes_ref (bytes));
+  gst_clconv_batch_hold (
+      batch, g_bytes_ref (bytes), (GDestroyNotify) g_bytes_unref);
   gst_clconv_batch_write (batch, buffer, (GstClconvRows){ 0 },
       g_bytes_get_data (bytes, NULL), 0, g_bytes_get_size (bytes), 1);
 }
@@ -231,22 +266,30 @@ gst_clconv_scratch_clear (GstClconvScratch *scratch)
   scratch->size = 0;
 }
 
-/* Returns whether @event ended in time, well or not. */
+/* Whether the oldest unfinished command has ended, well or not. */
 static gboolean
-poll_event (GstClconvBatch *batch, cl_event event, gint64 timeout)
+next_has_ended (GstClconvBatch *batch)
+{
+  cl_int state = CL_QUEUED;
+  cl_int status = clGetEventInfo (batch->events->pdata[batch->n_finished],
+      CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof (state), &state, NULL);
+
+  if (!gst_clconv_check (status, "clGetEventInfo", &batch->error) ||
+      state > CL_COMPLETE)
+    return FALSE;
+  gst_clconv_check (state, "A command on the device", &batch->error);
+  return TRUE;
+}
+
+/* Whether it does so in time. */
+static gboolean
+poll_next (GstClconvBatch *batch, gint64 timeout)
 {
   gint64 start = g_get_monotonic_time (), waited = 0;
 
   while (waited < timeout) {
-    cl_int state = CL_QUEUED;
-    cl_int status = clGetEventInfo (
-        event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof (state), &state, NULL);
-
-    if (gst_clconv_check (status, "clGetEventInfo", &batch->error) &&
-        state <= CL_COMPLETE) {
-      gst_clconv_check (state, "A command on the device", &batch->error);
+    if (next_has_ended (batch))
       return TRUE;
-    }
 
     gint64 before = g_get_monotonic_time ();
 
@@ -257,7 +300,7 @@ poll_event (GstClconvBatch *batch, cl_event event, gint64 timeout)
 
   if (!batch->error)
     g_set_error (&batch->error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_DEVICE,
-        "The device did not finish a command within %" G_GINT64_FORMAT
+        "The OpenCL device did not finish a command within %" G_GINT64_FORMAT
         " ms (GST_CLCONV_TIMEOUT)",
         timeout / G_TIME_SPAN_MILLISECOND);
   return FALSE;
@@ -269,13 +312,43 @@ gst_clconv_batch_wait (GstClconvBatch *batch, gint64 timeout)
   gboolean failed_before = batch->error != NULL;
 
   gst_clconv_batch_flush (batch);
-  while (gst_clconv_batch_is_stuck (batch) &&
-      poll_event (batch, batch->events->pdata[batch->n_finished], timeout)) {
+  while (gst_clconv_batch_is_stuck (batch) && poll_next (batch, timeout)) {
     batch->n_finished++;
     if (batch->error && !failed_before)
       timeout = MIN (timeout, TIMEOUT_AFTER_FAILURE);
   }
   return batch->error == NULL;
+}
+
+gboolean
+gst_clconv_batch_wait_for_service (GstClconvBatch *batch)
+{
+  GstClconvDevice *device = batch->device;
+  gboolean done = gst_clconv_batch_wait (batch,
+      g_atomic_int_get (&device->service_stuck) ? GST_CLCONV_TIMEOUT_WHEN_STUCK
+                                                : device->timeout);
+
+  if (gst_clconv_batch_is_stuck (batch)) {
+    g_atomic_int_set (&device->service_stuck, TRUE);
+    gst_clconv_device_set_lost (device);
+  }
+  return done;
+}
+
+void
+gst_clconv_batch_sweep (void)
+{
+  g_mutex_lock (&stuck_lock);
+  g_autoptr (GSList) batches = g_steal_pointer (&stuck_batches);
+  g_mutex_unlock (&stuck_lock);
+
+  for (const GSList *link = batches; link; link = link->next) {
+    g_autofree GstClconvBatch *batch = link->data;
+
+    while (gst_clconv_batch_is_stuck (batch) && next_has_ended (batch))
+      batch->n_finished++;
+    gst_clconv_batch_clear (batch);
+  }
 }
 
 gboolean

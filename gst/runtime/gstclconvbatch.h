@@ -11,6 +11,9 @@
 
 G_BEGIN_DECLS
 
+/* The timeout for commands queued behind one that is stuck. */
+#define GST_CLCONV_TIMEOUT_WHEN_STUCK (200 * G_TIME_SPAN_MILLISECOND)
+
 typedef struct {
   GstClconvDevice *device; /* borrowed, like the queues */
   GError *error;
@@ -20,7 +23,7 @@ typedef struct {
   cl_command_queue queue;
   gboolean flushed; /* so the next command, on any queue, waits by event */
   guint n_finished;
-  GPtrArray *held; /* GBytes that commands read */
+  GArray *held; /* what commands use */
 } GstClconvBatch;
 
 /* Rows of bytes in a buffer or in host memory. */
@@ -56,8 +59,18 @@ typedef struct {
 void gst_clconv_batch_init (
     GstClconvBatch *batch, GstClconvDevice *device, cl_command_queue queue);
 
-/* Call only after gst_clconv_batch_wait(), unless nothing was enqueued. */
+/* Call only after gst_clconv_batch_wait(), unless nothing was enqueued. A batch
+ * that is stuck is set aside, with its device and all that it holds. */
 void gst_clconv_batch_clear (GstClconvBatch *batch);
+
+/* Takes @data, and calls @release on it once the batch is cleared and no
+ * command can touch it any more. That may be on any thread, or never. */
+void gst_clconv_batch_hold (
+    GstClconvBatch *batch, gpointer data, GDestroyNotify release);
+
+/* Frees the process's stuck batches whose commands have ended since. Any thread
+ * may call. */
+void gst_clconv_batch_sweep (void);
 
 /* Flushes the current queue; later commands go to @queue. */
 void gst_clconv_batch_use_queue (GstClconvBatch *batch, cl_command_queue queue);
@@ -106,8 +119,11 @@ void gst_clconv_scratch_clear (GstClconvScratch *scratch);
  * microseconds. Returns whether all went well. */
 gboolean gst_clconv_batch_wait (GstClconvBatch *batch, gint64 timeout);
 
+/* The same for a batch on the device's service queue. */
+gboolean gst_clconv_batch_wait_for_service (GstClconvBatch *batch);
+
 /* After a failed wait: the device may yet touch the host memory that the batch
- * uses, which must then be leaked rather than freed. */
+ * uses, which must then be given to gst_clconv_batch_hold(), not freed. */
 gboolean gst_clconv_batch_is_stuck (const GstClconvBatch *batch);
 
 G_END_DECLS

@@ -34,7 +34,7 @@ pin (GstClconvBlock *block, GError **error)
       &batch.error);
   block->data = gst_clconv_batch_map (&batch, block->mem, block->size);
 
-  gboolean pinned = gst_clconv_batch_wait (&batch, device->timeout);
+  gboolean pinned = gst_clconv_batch_wait_for_service (&batch);
 
   if (!pinned)
     g_propagate_error (error, g_steal_pointer (&batch.error));

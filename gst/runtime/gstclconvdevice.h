@@ -33,7 +33,7 @@ struct _GstClconvDevice {
   gint64 timeout;     /* microseconds that one command may take */
 
   /*< private >*/
-  gint lost;
+  gint lost, service_stuck;
   GMutex lock;
   GHashTable *programs;
 };

@@ -20,9 +20,20 @@ typedef struct {
   guint8 *partials;
 } Trial;
 
-/* Fills in @trial's output, a 3x3 box blur, and the output's moments. Returns
- * FALSE if the device may still write to @trial. */
-static gboolean
+static void
+clear_trial (gpointer trial)
+{
+  g_free (((Trial *) trial)->partials);
+}
+
+static void
+release_trial (gpointer trial)
+{
+  g_rc_box_release_full (trial, clear_trial);
+}
+
+/* Fills in @trial's output, a 3x3 box blur, and the output's moments. */
+static void
 run (GstClconvDevice *device, cl_command_queue queue, Trial *trial,
     GError **error)
 {
@@ -65,12 +76,10 @@ run (GstClconvDevice *device, cl_command_queue queue, Trial *trial,
   else
     g_propagate_error (error, g_steal_pointer (&batch.error));
 
-  gboolean ended = !gst_clconv_batch_is_stuck (&batch);
-
+  gst_clconv_batch_hold (&batch, g_rc_box_acquire (trial), release_trial);
   gst_clconv_batch_clear (&batch);
   for (guint i = 0; i < G_N_ELEMENTS (memory); i++)
     gst_clconv_scratch_clear (&memory[i]);
-  return ended;
 }
 
 static void
@@ -114,16 +123,14 @@ self_check (guint index, GError **error)
       device->zero_copy ? "filtered in host memory" : "copied to the device");
 
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  Trial *trial = g_new0 (Trial, 1);
+  Trial *trial = g_rc_box_new0 (Trial);
 
   for (gint i = 0; i < WIDTH * HEIGHT; i++)
     trial->in[i / WIDTH][i % WIDTH] = g_rand_int (random);
-  if (run (device, queue, trial, error)) {
-    if (!*error)
-      verify (trial, error);
-    g_free (trial->partials);
-    g_free (trial);
-  }
+  run (device, queue, trial, error);
+  if (!*error)
+    verify (trial, error);
+  release_trial (trial);
   clReleaseCommandQueue (queue);
 }
 
