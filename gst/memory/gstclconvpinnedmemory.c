@@ -7,7 +7,9 @@ G_DECLARE_FINAL_TYPE (GstClconvPinnedAllocator, gst_clconv_pinned_allocator,
 
 struct _GstClconvPinnedAllocator {
   GstAllocator parent;
-  GstClconvDevice *device;
+  /* Weak: some elements, such as compositor in 1.22, leak the allocators that
+   * they are offered, which must not keep a whole context open. */
+  GWeakRef device;
 };
 
 G_DEFINE_TYPE (
@@ -25,14 +27,17 @@ static GstMemory *
 gst_clconv_pinned_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  GstClconvDevice *device = GST_CLCONV_PINNED_ALLOCATOR (allocator)->device;
+  g_autoptr (GstClconvDevice) device =
+      g_weak_ref_get (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->device);
   gsize used = params->prefix + size + params->padding;
   g_autoptr (GError) error = NULL;
-  GstClconvBlock *block =
-      gst_clconv_block_new (device, MAX (used + params->align, 1), &error);
+  GstClconvBlock *block = device
+      ? gst_clconv_block_new (device, MAX (used + params->align, 1), &error)
+      : NULL;
 
   if (!block) {
-    GST_WARNING_OBJECT (allocator, "no pinned memory: %s", error->message);
+    GST_WARNING_OBJECT (allocator, "no pinned memory: %s",
+        error ? error->message : "the device is closed");
     return gst_allocator_alloc (NULL, size, params);
   }
 
@@ -48,7 +53,7 @@ gst_clconv_pinned_allocator_alloc (
 static void
 gst_clconv_pinned_allocator_finalize (GObject *object)
 {
-  g_object_unref (GST_CLCONV_PINNED_ALLOCATOR (object)->device);
+  g_weak_ref_clear (&GST_CLCONV_PINNED_ALLOCATOR (object)->device);
 
   G_OBJECT_CLASS (gst_clconv_pinned_allocator_parent_class)->finalize (object);
 }
@@ -72,7 +77,7 @@ gst_clconv_pinned_allocator_new (GstClconvDevice *device)
   GstClconvPinnedAllocator *self =
       g_object_new (gst_clconv_pinned_allocator_get_type (), NULL);
 
-  self->device = g_object_ref (device);
+  g_weak_ref_init (&self->device, device);
   return gst_object_ref_sink (self);
 }
 
