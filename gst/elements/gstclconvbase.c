@@ -391,7 +391,7 @@ end_stream (GstClconvBase *self)
 }
 
 static gboolean
-gst_clconv_base_sink_event (GstBaseTransform *trans, GstEvent *event)
+handle_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstClconvBase *self = GST_CLCONV_BASE (trans);
   GstClconvBaseClass *klass = GST_CLCONV_BASE_GET_CLASS (self);
@@ -423,6 +423,18 @@ gst_clconv_base_sink_event (GstBaseTransform *trans, GstEvent *event)
       break;
   }
   return PARENT_CLASS->sink_event (trans, event);
+}
+
+/* A stop deactivates the source pad first, and then waits for the device. A
+ * sticky event refused meanwhile would be an error upstream; the next buffer
+ * gets GST_FLOW_FLUSHING instead. */
+static gboolean
+gst_clconv_base_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  gboolean sticky = GST_EVENT_IS_STICKY (event) != 0;
+
+  return handle_event (trans, event) ||
+      (sticky && !gst_pad_is_active (trans->srcpad));
 }
 
 static gboolean
