@@ -76,8 +76,8 @@ map_plane (GstClconvFrame *frame, GstBuffer *buffer, gsize offset, gint stride,
 
   if (rows > 1 && pitch < row_bytes)
     return refuse (error,
-        "Plane %d has a stride of %d, but its rows are %" G_GSIZE_FORMAT
-        " bytes long",
+        "Plane %d of the buffer has a stride of %d, but its rows are "
+        "%" G_GSIZE_FORMAT " bytes long",
         p, stride, row_bytes);
   if (offset > size || above > offset ||
       between + row_bytes > size - (offset - above) ||

@@ -48,8 +48,7 @@
       return CL_OUT_OF_RESOURCES; \
     LayerCommand command = layer_command_begin (queue, n_wait, wait); \
     cl_int result = command.fails \
-        ? layer_next->clEnqueueMarkerWithWaitList ( \
-              queue, command.n_wait, command.wait, event) \
+        ? enqueue_nothing (&command, event) \
         : layer_next->name (__VA_ARGS__, command.n_wait, command.wait, event); \
     return layer_command_end (&command, result, blocks, event); \
   }
@@ -60,6 +59,13 @@ refuse (cl_int *error, cl_int code)
   if (error)
     *error = code;
   return NULL;
+}
+
+static cl_int
+enqueue_nothing (const LayerCommand *command, cl_event *event)
+{
+  return layer_next->clEnqueueMarkerWithWaitList (
+      command->queue, command->n_wait, command->wait, event);
 }
 
 typedef void (CL_CALLBACK *ContextNotify) (
@@ -74,9 +80,6 @@ CALL (clGetPlatformInfo, (cl_platform_id id, cl_platform_info what, ANSWER),
 CALL (clGetDeviceIDs, (cl_platform_id platform, cl_device_type type,
     cl_uint room, cl_device_id *ids, cl_uint *count),
     platform, type, room, ids, count)
-CALL (clBuildProgram, (cl_program program, cl_uint n, const cl_device_id *ids,
-    const char *options, ProgramNotify notify, void *data),
-    program, n, ids, options, notify, data)
 CALL (clGetProgramBuildInfo, (cl_program program, cl_device_id id,
     cl_program_build_info what, ANSWER),
     program, id, what, size, value, size_out)
@@ -87,10 +90,6 @@ CALL (clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size,
     const void *value),
     kernel, index, size, value)
 
-CREATE (clCreateContext, cl_context, LAYER_CONTEXT,
-    (const cl_context_properties *properties, cl_uint n,
-    const cl_device_id *ids, ContextNotify notify, void *data, cl_int *error),
-    properties, n, ids, notify, data)
 CREATE (clCreateCommandQueue, cl_command_queue, LAYER_QUEUE,
     (cl_context context, cl_device_id id, cl_command_queue_properties flags,
     cl_int *error),
@@ -99,14 +98,9 @@ CREATE (clCreateProgramWithSource, cl_program, LAYER_PROGRAM,
     (cl_context context, cl_uint n, const char **texts, const size_t *lengths,
     cl_int *error),
     context, n, texts, lengths)
-CREATE (clCreateProgramWithBinary, cl_program, LAYER_PROGRAM,
-    (cl_context context, cl_uint n, const cl_device_id *ids,
-    const size_t *lengths, const unsigned char **binaries, cl_int *status,
-    cl_int *error),
-    context, n, ids, lengths, binaries, status)
 CREATE (clCreateKernel, cl_kernel, LAYER_KERNEL,
     (cl_program program, const char *name, cl_int *error),
-    program, name)
+    layer_cache_program (program), name)
 CREATE (clCreateSubBuffer, cl_mem, LAYER_BUFFER,
     (cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
     const void *region, cl_int *error),
@@ -177,6 +171,24 @@ wrap_clGetDeviceInfo (cl_device_id id, cl_device_info what, ANSWER)
       what == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
     *(cl_ulong *) value = limit;
   return result;
+}
+
+static cl_context CL_API_CALL
+wrap_clCreateContext (const cl_context_properties *properties, cl_uint n,
+    const cl_device_id *ids, ContextNotify notify, void *data, cl_int *error)
+{
+  if (layer_call_fails ("clCreateContext"))
+    return refuse (error, CL_OUT_OF_RESOURCES);
+  return layer_created (LAYER_CONTEXT, layer_cache_context (ids[0], error), 0);
+}
+
+static cl_int CL_API_CALL
+wrap_clBuildProgram (cl_program program, cl_uint n, const cl_device_id *ids,
+    const char *options, ProgramNotify notify, void *data)
+{
+  if (layer_call_fails ("clBuildProgram"))
+    return CL_OUT_OF_RESOURCES;
+  return layer_cache_build (program, options);
 }
 
 static cl_mem CL_API_CALL
@@ -303,18 +315,17 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *next,
     WRAP (clBuildProgram), WRAP (clGetProgramBuildInfo),
     WRAP (clGetKernelWorkGroupInfo), WRAP (clSetKernelArg),
     WRAP (clCreateContext), WRAP (clCreateCommandQueue),
-    WRAP (clCreateProgramWithSource), WRAP (clCreateProgramWithBinary),
-    WRAP (clCreateKernel), WRAP (clCreateBuffer), WRAP (clCreateSubBuffer),
-    WRAP (clCreateUserEvent), WRAP_COUNTED (Context),
-    WRAP_COUNTED (CommandQueue), WRAP_COUNTED (Program), WRAP_COUNTED (Kernel),
-    WRAP_COUNTED (MemObject), WRAP_COUNTED (Event), WRAP (clEnqueueReadBuffer),
-    WRAP (clEnqueueWriteBuffer), WRAP (clEnqueueReadBufferRect),
-    WRAP (clEnqueueWriteBufferRect), WRAP (clEnqueueCopyBuffer),
-    WRAP (clEnqueueCopyBufferRect), WRAP (clEnqueueFillBuffer),
-    WRAP (clEnqueueNDRangeKernel), WRAP (clEnqueueMarkerWithWaitList),
-    WRAP (clEnqueueBarrierWithWaitList), WRAP (clEnqueueMapBuffer),
-    WRAP (clEnqueueUnmapMemObject), WRAP (clFlush), WRAP (clFinish),
-    WRAP (clWaitForEvents), WRAP (clGetEventInfo) };
+    WRAP (clCreateProgramWithSource), WRAP (clCreateKernel),
+    WRAP (clCreateBuffer), WRAP (clCreateSubBuffer), WRAP (clCreateUserEvent),
+    WRAP_COUNTED (Context), WRAP_COUNTED (CommandQueue), WRAP_COUNTED (Program),
+    WRAP_COUNTED (Kernel), WRAP_COUNTED (MemObject), WRAP_COUNTED (Event),
+    WRAP (clEnqueueReadBuffer), WRAP (clEnqueueWriteBuffer),
+    WRAP (clEnqueueReadBufferRect), WRAP (clEnqueueWriteBufferRect),
+    WRAP (clEnqueueCopyBuffer), WRAP (clEnqueueCopyBufferRect),
+    WRAP (clEnqueueFillBuffer), WRAP (clEnqueueNDRangeKernel),
+    WRAP (clEnqueueMarkerWithWaitList), WRAP (clEnqueueBarrierWithWaitList),
+    WRAP (clEnqueueMapBuffer), WRAP (clEnqueueUnmapMemObject), WRAP (clFlush),
+    WRAP (clFinish), WRAP (clWaitForEvents), WRAP (clGetEventInfo) };
 
   /* The loader gets here on the process's first OpenCL call. */
   if (g_getenv ("LAYER_ANNOUNCE"))

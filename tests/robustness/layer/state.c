@@ -37,9 +37,6 @@ static struct {
   gint skip;
 } fault;
 
-#define HOLD_LOCK() \
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock)
-
 __attribute__ ((constructor)) static void
 open_books (void)
 {
@@ -210,7 +207,11 @@ gpointer
 layer_created (LayerKind kind, gpointer handle, gsize bytes)
 {
   HOLD_LOCK ();
-  if (handle)
+  Object *cached = g_hash_table_lookup (objects, handle);
+
+  if (cached)
+    cached->references++;
+  else if (handle)
     add_object (kind, handle, bytes);
   return handle;
 }

@@ -10,6 +10,10 @@
 
 G_BEGIN_DECLS
 
+/* Holds the file's own lock to the end of the block. */
+#define HOLD_LOCK() \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock)
+
 /* The driver, or the next layer. */
 extern const cl_icd_dispatch *layer_next;
 
@@ -42,5 +46,11 @@ LayerCommand layer_command_begin (
 /* Takes the driver's result, and returns the caller's. */
 cl_int layer_command_end (
     LayerCommand *command, cl_int result, cl_bool blocking, cl_event *event);
+
+/* Stand-ins for clCreateContext and clBuildProgram, and the program that then
+ * has the kernels. */
+cl_context layer_cache_context (cl_device_id id, cl_int *error);
+cl_int layer_cache_build (cl_program program, const char *options);
+cl_program layer_cache_program (cl_program program);
 
 G_END_DECLS

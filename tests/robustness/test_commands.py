@@ -1,0 +1,90 @@
+"""gst-inspect and clconv-info, on machines with and without a device."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+INFO, LAYER = map(os.path.abspath, sys.argv[1:3])
+del sys.argv[1:3]
+
+LAUNCH = ["gst-launch-1.0", "-m", "videotestsrc", "num-buffers=1", "!"]
+ELEMENTS = ["clconvolve", "clstats"]
+
+
+def run(*command, **environment):
+    return subprocess.run(
+        command,
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=200,
+    )
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        os.environ.pop("GST_CLCONV_DEVICE", None)
+
+    def test_inspect_makes_no_opencl_call(self):
+        # With a new registry and no other plugins, so that ours is scanned too.
+        watched = {"OPENCL_LAYERS": LAYER, "LAYER_ANNOUNCE": "1"}
+        alone = {
+            "GST_REGISTRY_1_0": str(self.folder / "registry.bin"),
+            "GST_PLUGIN_SYSTEM_PATH_1_0": "",
+        }
+        for name in ["clconv", *ELEMENTS]:
+            result = run("gst-inspect-1.0", name, **watched, **alone)
+            self.assertEqual(result.returncode, 0, result.stdout)
+            self.assertNotIn("OpenCL was called", result.stdout)
+        self.assertIn("OpenCL was called", run(INFO, "--list", **watched).stdout)
+
+    def test_without_a_device_the_error_says_what_to_install(self):
+        for command in [[INFO], *([*LAUNCH, name, "!", "fakesink"] for name in ELEMENTS)]:
+            result = run(*command, OCL_ICD_VENDORS=str(self.folder))
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn("pocl-opencl-icd", result.stdout)
+
+    def test_info_checks_every_device_and_marks_one(self):
+        result = run(INFO)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertEqual(result.stdout.count("[auto]"), 1)
+        devices = re.findall(r"^\d+: ", result.stdout, re.MULTILINE)
+        self.assertEqual(result.stdout.count("self-check passed"), len(devices))
+
+    def test_info_numbers_devices_as_the_elements_do(self):
+        # PoCL then shows two devices with different names.
+        two = {"POCL_DEVICES": "basic pthread"}
+        listing = run(INFO, "--list", **two).stdout
+        devices = re.findall(r"^(\d+): (.*?)(  \[auto\])?$", listing, re.MULTILINE)
+        self.assertTrue(devices, listing)
+        for index, name, picked in devices:
+            for selector in [index, "auto"] if picked else [index]:
+                element = ["clstats", f"device={selector}"]
+                result = run("gst-launch-1.0", "-m", "fakesrc", "num-buffers=0", "!", *element,
+                             "!", "fakesink", **two)
+                self.assertIn(name, result.stdout.replace("\\", ""))
+
+    def test_info_fails_with_the_self_check(self):
+        result = run(INFO, GST_CLCONV_KERNELS="none")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("self-check FAILED", result.stdout)
+
+    def test_info_diagnoses_an_unregistered_driver(self):
+        # Any library will do: the loader is never told about it.
+        shutil.copy(LAYER, self.folder / "libnvidia-opencl.so.1")
+        path = os.pathsep.join(filter(None, [str(self.folder), os.getenv("LD_LIBRARY_PATH")]))
+        result = run(INFO, OCL_ICD_VENDORS=str(self.folder), LD_LIBRARY_PATH=path)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("/etc/OpenCL/vendors/nvidia.icd", result.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
