@@ -23,5 +23,8 @@ plugin = library('gstclconv', 'plugin.c',
   ],
   gnu_symbol_visibility: 'hidden',
   dependencies: elements_dep,
-  install: true,
+  install: not (meson.is_subproject() and get_option('default_library') == 'static'),
   install_dir: get_option('libdir') / 'gstreamer-1.0')
+
+# For an application that has this project as a subproject.
+meson.override_dependency('gstclconv', declare_dependency(link_with: plugin))
