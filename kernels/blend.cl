@@ -97,7 +97,7 @@ fade (SAMPLE under, SAMPLE over, float weight, int shift)
 /* The functions below do this item's share of units @x0..@x1 of one row. */
 
 static inline void
-copy_units (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+copy_units (__global const SAMPLE *from, __global SAMPLE *to,
     const Plane *plane, int x0, int x1)
 {
   for (int i = x0 * plane->lanes + get_local_id (0); i < x1 * plane->lanes;
@@ -107,7 +107,7 @@ copy_units (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
 
 /* Boxes may overlap, so only a lone item may take this short cut. */
 static inline void
-copy_boxes (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+copy_boxes (__global const SAMPLE *from, __global SAMPLE *to,
     __global const int *table, const Plane *plane, const Group *group,
     const Cell *cell, int x0, int x1, int2 rows)
 {
@@ -124,7 +124,7 @@ copy_boxes (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
 }
 
 static inline void
-weigh_units (__global const SAMPLE *restrict from, __global SAMPLE *restrict to,
+weigh_units (__global const SAMPLE *from, __global SAMPLE *to,
     __global const int *table, const Plane *plane, const Group *group,
     const Cell *cell, int x0, int x1, int2 rows)
 {
