@@ -1,5 +1,6 @@
 # Programs (.cl) and the headers that they include.
 kernel_files = files(
+  'bands.h',
   'blend.cl',
   'box.cl',
   'down.cl',
@@ -11,9 +12,11 @@ kernel_files = files(
   'params.h',
   'quads.h',
   'reduce.h',
+  'ring.h',
   'samples.h',
   'separable.cl',
   'strip.cl',
+  'strip.h',
   'survey.cl',
   'survey_absorb.h',
   'survey_common.h',

@@ -32,6 +32,9 @@
 #define STRIP_STEP 64
 #define STRIP_ROWS 4
 
+/* The most taps on an axis for which strip.cl walks along bands. */
+#define BAND_TAPS 15
+
 typedef struct {
   /* For each lane, as a share of @peak:
    * out = gain sum + magnitude |sum| + centre source + bias. */
@@ -59,7 +62,7 @@ typedef struct {
   /* Floats between two passes: the sample at which its rows begin, and their
    * length. For strips, see strip.cl. */
   int scratch_x, scratch_pitch;
-  int strip_width, strip_rows, strip_scratch;
+  int strip_width, strip_rows, strip_scratch, strip_bands;
 } GstClconvParams;
 
 /* One component of a plane. */
