@@ -27,30 +27,22 @@ find_source (__constant Survey *survey, uint c, __global const uchar *frame0,
     __global const uchar *frame1, __global const uchar *frame2,
     __global const uchar *frame3, uint4 offsets, uint4 pitches)
 {
-  Plane plane = survey->planes[c];
-  uint p = plane.source;
+  __constant Plane *plane = &survey->planes[c];
+  uint p = plane->source;
   Source source = { p == 3
         ? frame3 + offsets.w
         : PICK (p, frame0 + offsets.x, frame1 + offsets.y, frame2 + offsets.z),
-    p == 3 ? pitches.w : PICK (p, pitches.x, pitches.y, pitches.z), plane.first,
-    plane.step, plane.width, survey->shift, (1 << survey->depth) - 1 };
+    p == 3 ? pitches.w : PICK (p, pitches.x, pitches.y, pitches.z),
+    plane->first, plane->step, plane->width, survey->shift,
+    (1 << survey->depth) - 1 };
 
   return source;
 }
 
-/* A strip's frame is aligned to a sample, any other to 16 bytes. */
 INLINE Samples
 load_frame (__global const Sample *from, uint index)
 {
-#if STRIP
-  return LOAD_SAMPLES (from + 16 * index);
-#elif SAMPLE_SIZE == 1
-  return AS_SAMPLES (((__global const uint4 *) from)[index]);
-#else
-  __global const uint4 *halves = (__global const uint4 *) from + 2 * index;
-
-  return AS_SAMPLES ((uint8) (halves[0], halves[1]));
-#endif
+  return load_vector ((__global const Samples *) from + index);
 }
 
 INLINE Samples
@@ -80,6 +72,7 @@ gather (Source source, uint x, uint y)
   if (16 * x + 16 > source.width) {
     Sample tail[16];
 
+    UNROLL
     for (uint i = 0; i < 16; i++)
       tail[i] = 16 * x + i < source.width ? from[first + i * source.step] : 0;
     v = vload16 (0, tail);
@@ -166,12 +159,9 @@ count (Bins bins, Samples v, bool sliced)
 }
 
 INLINE uint16
-distance_to (Samples v, __global const Samples *other)
+distances (Samples a, Samples b)
 {
-  Samples w = load_aligned (other);
-  Samples distance = (v > w ? v : w) - (v > w ? w : v);
-
-  return CONVERT (distance, uint16);
+  return CONVERT ((a > b ? a : b) - (a > b ? b : a), uint16);
 }
 
 /* Returns this item's sums of differences from @previous and @reference. */
@@ -190,19 +180,27 @@ absorb_component (Source source, Plane plane, Bins bins, bool sliced,
 
     for (uint i = 0; i < RUN_LENGTH && x < plane.pitch; i++, x++) {
       uint at = plane.offset + y * plane.pitch + x;
-      Samples v = gather (source, x, y);
+      Samples v;
 
-      /* The groups of the other slices see the same samples. */
-      if (bins.first == 0) {
-        store_aligned (current + at, v);
-        to_previous += distance_to (v, previous + at);
-        to_reference += distance_to (v, reference + at);
+      /* The groups of the other slices see the same samples, and only count. */
+      if (sliced && bins.first > 0) {
+        v = gather (source, x, y);
+      } else {
+        /* All loads come before the store, so that they wait together. */
+        Samples before = load_vector (previous + at);
+        Samples at_first = load_vector (reference + at);
+
+        v = gather (source, x, y);
+        store_vector (v, current + at);
+        to_previous += distances (v, before);
+        to_reference += distances (v, at_first);
       }
       count (bins, v, sliced);
     }
     sums += (ulong2) (sum_lanes (to_previous), sum_lanes (to_reference));
   }
-  return sums;
+  /* A first frame was compared with whatever its buffer held. */
+  return previous == current ? (ulong2) 0 : sums;
 }
 
 INLINE void
@@ -216,8 +214,9 @@ absorb_luma (
     uint y = run / per_row, x = (run - y * per_row) * RUN_LENGTH;
 
     for (uint i = 0; i < RUN_LENGTH && x < plane.pitch; i++, x++) {
-      store_aligned (current + plane.offset + y * plane.pitch + x,
-          luma_of (gather (r, x, y), gather (g, x, y), gather (b, x, y)));
+      store_vector (
+          luma_of (gather (r, x, y), gather (g, x, y), gather (b, x, y)),
+          current + plane.offset + y * plane.pitch + x);
     }
   }
 }

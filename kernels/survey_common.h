@@ -40,26 +40,52 @@ runs_per_row (Plane plane)
   return (plane.pitch + RUN_LENGTH - 1) / RUN_LENGTH;
 }
 
-/* As words: some compilers split a load of bytes into several. */
+/* A GPU moves vectors as words, and unpacks them by shifts: given a cast, its
+ * compiler splits one wide access into several narrow ones. Vectors need to be
+ * aligned to 16 bytes there, and to a sample on a CPU. */
+#if STRIP
+#define load_vector(from) LOAD_SAMPLES ((__global const Sample *) (from))
+#define store_vector(v, to) STORE_SAMPLES (v, (__global Sample *) (to))
+#elif SAMPLE_SIZE == 1
 INLINE Samples
-load_aligned (__global const Samples *from)
+load_vector (__global const Samples *from)
 {
-#if SAMPLE_SIZE == 1
-  return AS_SAMPLES (*(__global const uint4 *) from);
-#else
-  return AS_SAMPLES (*(__global const uint8 *) from);
-#endif
+  uint4 words = *(__global const uint4 *) from;
+  uint4 shifts = (uint4) (0, 8, 16, 24);
+
+  return TO_SAMPLES ((uint16) (words.xxxx >> shifts, words.yyyy >> shifts,
+      words.zzzz >> shifts, words.wwww >> shifts));
 }
 
 INLINE void
-store_aligned (__global Samples *to, Samples v)
+store_vector (Samples samples, __global Samples *to)
 {
-#if SAMPLE_SIZE == 1
-  *(__global uint4 *) to = as_uint4 (v);
-#else
-  *(__global uint8 *) to = as_uint8 (v);
-#endif
+  uint16 v = CONVERT (samples, uint16);
+
+  *(__global uint4 *) to =
+      v.s048c | v.s159d << 8 | v.s26ae << 16 | v.s37bf << 24;
 }
+#else
+INLINE Samples
+load_vector (__global const Samples *from)
+{
+  __global const uint4 *halves = (__global const uint4 *) from;
+  uint8 words = (uint8) (halves[0], halves[1]);
+  uint16 v;
+
+  v.even = words;
+  v.odd = words >> 16;
+  return TO_SAMPLES (v);
+}
+
+INLINE void
+store_vector (Samples samples, __global Samples *to)
+{
+  uint16 v = CONVERT (samples, uint16);
+
+  *(__global uint8 *) to = v.even | v.odd << 16;
+}
+#endif
 
 INLINE uint
 sum_lanes (uint16 v)

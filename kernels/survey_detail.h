@@ -64,9 +64,9 @@ typedef struct {
 INLINE Columns
 load_columns (Rows rows, uint x, Range range)
 {
-  Samples above = load_aligned (rows.above + x);
-  Samples middle = load_aligned (rows.middle + x);
-  Samples below = load_aligned (rows.below + x);
+  Samples above = load_vector (rows.above + x);
+  Samples middle = load_vector (rows.middle + x);
+  Samples below = load_vector (rows.below + x);
   Values top = expand (above, range), bottom = expand (below, range);
   Columns columns;
 
@@ -168,8 +168,8 @@ INLINE Samples
 is_chroma_outside (__global const Samples *u, __global const Samples *v, uint x,
     uint sub_x, Range range)
 {
-  Samples mask = is_outside (load_aligned (u + (x >> sub_x)), 240, range) |
-      is_outside (load_aligned (v + (x >> sub_x)), 240, range);
+  Samples mask = is_outside (load_vector (u + (x >> sub_x)), 240, range) |
+      is_outside (load_vector (v + (x >> sub_x)), 240, range);
 
   if (sub_x == 2)
     mask = x & 2 ? mask.s8899aabbccddeeff : mask.s0011223344556677;
@@ -226,10 +226,10 @@ measure_run (Sums *sums, __constant Survey *survey,
     add_to_spread (
         &laplacian, (LEFT (luma) + here.bend + RIGHT (luma)) & interior);
     add_to_spread (
-        &motion, here.full - expand (load_aligned (earlier + x), range));
+        &motion, here.full - expand (load_vector (earlier + x), range));
 
     /* A mask's all ones count as -1. */
-    Samples middle = load_aligned (rows.middle + x);
+    Samples middle = load_vector (rows.middle + x);
 
     n_black -= AS_SAMPLES (middle <= black_limit);
     if (has_chroma) {

@@ -170,12 +170,15 @@ plan (GstClconvSurvey *self, const GstClconvDevice *device)
   detail->group.x = plan_group (device, detail->kernel);
   plan_histogram (self, device);
 
-  /* Every group clears and adds up a whole table: large ones want few. */
-  gsize wanted = self->n_bins > COPIED_BINS ? 2 * cores : 4 * cores;
+  /* Spare strips even out a CPU's cores. On a GPU, and with a large table to
+   * clear and add up, a group's fixed cost counts for more. */
+  gsize wanted =
+      device->family == GST_CLCONV_FAMILY_STRIP ? 4 * cores : 2 * cores;
+  gsize counting = self->n_bins > COPIED_BINS ? 2 * cores : wanted;
 
-  absorb->groups.y = plan_groups (self, wanted / absorb->groups.z,
+  absorb->groups.y = plan_groups (self, counting / absorb->groups.z,
       MAX (absorb->group.x, self->n_bins * self->n_copies / VECTOR));
-  detail->groups.y = plan_groups (self, 4 * cores, detail->group.x);
+  detail->groups.y = plan_groups (self, wanted, detail->group.x);
 }
 
 GstClconvSurvey *
