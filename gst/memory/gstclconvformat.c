@@ -18,6 +18,7 @@ correct (GstVideoFormatInfo *finfo)
     case GST_VIDEO_FORMAT_Y212_LE:
       finfo->poffset[1] = 2;
       finfo->poffset[2] = 6;
+      finfo->flags |= GST_VIDEO_FORMAT_FLAG_LE;
       break;
     default:
       return;
