@@ -132,28 +132,53 @@ open_device (GstClconvBase *self)
 }
 
 static GstStateChangeReturn
+change_parent_state (GstClconvBase *self, GstStateChange transition)
+{
+  return GST_ELEMENT_CLASS (gst_clconv_base_parent_class)
+      ->change_state (GST_ELEMENT (self), transition);
+}
+
+static GstStateChangeReturn
+go_to_paused (GstClconvBase *self)
+{
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
+
+  /* The sink pad opens before start() has run, and in a playing pipeline data
+   * may be waiting there. */
+  GST_PAD_STREAM_LOCK (trans->sinkpad);
+  GstStateChangeReturn result =
+      change_parent_state (self, GST_STATE_CHANGE_READY_TO_PAUSED);
+  GST_PAD_STREAM_UNLOCK (trans->sinkpad);
+
+  /* After a failed start, nothing else would stop what did start. */
+  if (result == GST_STATE_CHANGE_FAILURE) {
+    gst_pad_set_active (trans->srcpad, FALSE);
+    gst_clconv_engine_clear (&PRIVATE (self)->engine);
+  }
+  return result;
+}
+
+static GstStateChangeReturn
 gst_clconv_base_change_state (GstElement *element, GstStateChange transition)
 {
   GstClconvBase *self = GST_CLCONV_BASE (element);
 
-  /* Again on the way to PAUSED, in case the device was lost or changed. */
-  if ((transition == GST_STATE_CHANGE_NULL_TO_READY ||
-          transition == GST_STATE_CHANGE_READY_TO_PAUSED) &&
-      !open_device (self))
-    return GST_STATE_CHANGE_FAILURE;
-
-  GstStateChangeReturn result = GST_ELEMENT_CLASS (gst_clconv_base_parent_class)
-                                    ->change_state (element, transition);
-
-  /* After a failed start, nothing else would stop what did start. */
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
-      result == GST_STATE_CHANGE_FAILURE) {
-    gst_pad_set_active (GST_BASE_TRANSFORM_SRC_PAD (self), FALSE);
-    gst_clconv_engine_clear (&PRIVATE (self)->engine);
+  switch (transition) {
+    case GST_STATE_CHANGE_NULL_TO_READY:
+      if (!open_device (self))
+        return GST_STATE_CHANGE_FAILURE;
+      break;
+    case GST_STATE_CHANGE_READY_TO_PAUSED:
+      /* Again, in case the device was lost or changed. */
+      return open_device (self) ? go_to_paused (self)
+                                : GST_STATE_CHANGE_FAILURE;
+    case GST_STATE_CHANGE_READY_TO_NULL:
+      replace_device (self, NULL);
+      break;
+    default:
+      break;
   }
-  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
-    replace_device (self, NULL);
-  return result;
+  return change_parent_state (self, transition);
 }
 
 static gboolean
@@ -478,8 +503,12 @@ gst_clconv_base_query (
   GstClconvBase *self = GST_CLCONV_BASE (trans);
   GstClconvBasePrivate *priv = PRIVATE (self);
 
-  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query))
+  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query)) {
+    /* Queries, unlike buffers and events, still come after a stop. */
+    if (!gst_pad_is_active (trans->sinkpad))
+      return FALSE;
     gst_clconv_fifo_drain (&priv->fifo);
+  }
 
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CONTEXT: {

@@ -229,6 +229,24 @@ GST_START_TEST (drain_query_waits_for_the_frames)
 }
 GST_END_TEST;
 
+/* Pads let queries through in any state, and upstream stops after us. */
+GST_START_TEST (stopped_element_offers_no_pool)
+{
+  Rig *rig = rig_new (variant_select (__i__), 4);
+  g_autoptr (GstPad) pad = gst_pad_get_peer (rig->src);
+
+  rig_start (rig);
+  play_to_eos (rig, 0, 1);
+
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&rig->info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+
+  rig_stop (rig, GST_STATE_READY);
+  fail_if (gst_pad_query (pad, query));
+  rig_free (rig);
+}
+GST_END_TEST;
+
 GST_START_TEST (two_buffer_upstream_pool)
 {
   Rig *rig = rig_new (variant_select (__i__), MAX_DEPTH);
@@ -363,6 +381,7 @@ streams_suite (void)
   variant_add_test (tcase, format_changes);
   variant_add_test (tcase, events_and_discont_keep_their_place);
   variant_add_test (tcase, drain_query_waits_for_the_frames);
+  variant_add_test (tcase, stopped_element_offers_no_pool);
   variant_add_test (tcase, two_buffer_upstream_pool);
   variant_add_test (tcase, hoarded_frames_outlive_the_element);
   variant_add_test (tcase, refusal_reaches_upstream);
