@@ -60,8 +60,8 @@ bench_read_frame (const BenchWorkload *workload, const guint8 *frame)
   return read_rows (workload, frame, 0, workload->info.height);
 }
 
-static void
-round_picture (RefPicture *picture)
+void
+bench_round_picture (RefPicture *picture)
 {
   for (gint c = 0; c < picture->n_components; c++) {
     RefPlane *plane = picture->components[c].plane;
@@ -93,7 +93,7 @@ expect_band (const Checker *checker, gint top, RefPicture *expected)
       workload, workload->pictures[checker->check.picture], first, end - first);
 
   for (gint pass = 0; pass < checker->check.passes; pass++) {
-    round_picture (band);
+    bench_round_picture (band);
 
     RefPicture *filtered = ref_filter_apply (checker->filter, band);
 

@@ -33,3 +33,5 @@ void bench_check_peer (const BenchWorkload *workload, gdouble bound,
 /* The caller frees the samples of @frame. */
 RefPicture *bench_read_frame (
     const BenchWorkload *workload, const guint8 *frame);
+
+void bench_round_picture (RefPicture *picture);

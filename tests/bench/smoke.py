@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Runs the benchmark on small frames. Its jobs check their own output; no speed is asserted.
+
+smoke.py CLCONV-BENCH BENCH-CHART
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+BENCH, CHART = sys.argv[1:3]
+
+
+class Benchmark(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.json = self.folder / "results.json"
+
+    def bench(self, *arguments, status=0, **variables):
+        done = subprocess.run(
+            [BENCH, "--quick", "--timeout=300", "--json", self.json, *arguments],
+            env=os.environ | variables,
+            capture_output=True,
+            text=True,
+        )
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        if not self.json.exists():
+            return done.stderr
+        return {row["name"]: row for row in json.loads(self.json.read_text())["rows"]}
+
+    def assert_measured(self, rows):
+        self.assertTrue(rows)
+        for name, row in rows.items():
+            self.assertIn("ours", row, name)
+            self.assertNotIn("peer-note", row, name)
+
+    def fake_ffmpeg(self, script):
+        path = self.folder / "ffmpeg"
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+        return f"{self.folder}{os.pathsep}{os.environ['PATH']}"
+
+    def test_kernel_rows(self):
+        rows = self.bench("kernels", "limits/full-3-*", "cliffs/full-5-NV12", "scaling/sigma-32")
+        self.assert_measured(rows)
+        copy = rows["limits/full-3-copy"]
+        self.assertAlmostEqual(copy["ratio"] * copy["ours"] / copy["theirs"], 1, places=4)
+
+    def test_pipeline_rows_with_transfers(self):
+        self.assert_measured(
+            self.bench("--terse", "pipeline", "scaling/region-1-in-4", GST_CLCONV_ZERO_COPY="0")
+        )
+
+    def test_peers_and_chart(self):
+        rows = self.bench("clstats/random-ffmpeg", "cpu/*-5", "pipeline/pool-link")
+        self.assert_measured(rows)
+        ratio = rows["clstats/random-ffmpeg"].get("ratio")
+        if not ratio:
+            self.skipTest("no FFmpeg")
+        svg = subprocess.run([CHART, self.json], check=True, capture_output=True).stdout
+        self.assertIn("signalstats", ElementTree.fromstring(svg).itertext())
+
+    def test_a_crash_costs_one_row(self):
+        rows = self.bench(
+            "clstats/flat-ffmpeg",
+            "kernels/full-3",
+            status=1,
+            PATH=self.fake_ffmpeg("kill -KILL $PPID"),
+        )
+        self.assertEqual(rows["clstats/flat-ffmpeg"]["verdict"], "failed")
+        self.assertIn("ours", rows["kernels/full-3"])
+
+    def test_unknown_row(self):
+        self.assertIn("No row matches 'kernel'", self.bench("kernel", status=1))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
