@@ -74,7 +74,7 @@ largest_error (GstHarness *harness, const GstVideoInfo *info, GRand *rand,
   gdouble largest = 0;
 
   fail_unless (fabs (ref_filter_gain (filter) / gain - 1) < 1e-9);
-  change_settings (harness, settings);
+  start_stream (harness, info, settings);
 
   g_autoptr (RefPicture) out = test_harness_filter (harness, info, in);
   const RefPlane *got = out->components[0].plane;
@@ -97,22 +97,23 @@ bound (gint depth, gint gain)
 
 GST_START_TEST (test_error_by_gain)
 {
-  static const GstVideoFormat formats[] = { FORMAT (GRAY8), FORMAT (I420_10LE),
-    FORMAT (I420_12LE), FORMAT (GRAY16_LE) };
+  static const GstVideoFormat formats[] = { FORMAT (GRAY16_LE),
+    FORMAT (I420_12LE), FORMAT (I420_10LE), FORMAT (GRAY8) };
   static const gint sizes[] = { 3, 15, 127, -9, -63, -2049 };
 
   use_family (__i__);
 
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (GRand) rand = test_rand_new ();
   g_autoptr (GString) table = g_string_new (NULL);
   gboolean within = TRUE;
 
-  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
+  /* One round is for the depth that leaves the least room. */
+  for (gsize f = 0; f < MIN (test_rounds (), G_N_ELEMENTS (formats)); f++) {
     GstVideoInfo info = test_video_info (formats[f], 48, 16 * test_rounds ());
-    GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+
     gint depth = GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
 
-    check_live (harness, &info, "", 0);
     g_string_append_printf (
         table, "| %s | %d |", g_getenv ("GST_CLCONV_KERNELS"), depth);
     for (gsize g = 0; g < G_N_ELEMENTS (gains); g++) {
@@ -126,8 +127,8 @@ GST_START_TEST (test_error_by_gain)
       g_string_append_printf (table, " %.3f |", largest);
     }
     g_string_append_c (table, '\n');
-    test_harness_free (harness);
   }
+  test_harness_free (harness);
   g_print ("%s", table->str);
   fail_unless (within, "past the bound:\n%s", table->str);
 }

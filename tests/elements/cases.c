@@ -2,6 +2,8 @@
 
 #include "elements/cases.h"
 
+#include "elements/spy.h"
+
 const gchar *const borders[] = { "mirror", "reflect", "replicate", "wrap",
   "black" };
 
@@ -11,6 +13,8 @@ use_family (gint family)
   static const gchar *const names[] = { "tiled", "strip", "naive" };
 
   g_setenv ("GST_CLCONV_KERNELS", names[family], TRUE);
+  if (family == FAMILY_TILED)
+    g_setenv ("GST_CLCONV_ZERO_COPY", "0", TRUE);
 }
 
 static guint
@@ -46,6 +50,19 @@ change_settings (GstHarness *harness, const gchar *settings)
 }
 
 void
+start_stream (
+    GstHarness *harness, const GstVideoInfo *info, const gchar *settings)
+{
+  static gint streams;
+  GstVideoInfo next = *info;
+
+  /* Equal caps would be no news to the element. */
+  next.par_n = ++streams;
+  change_settings (harness, settings);
+  test_harness_set_info (harness, &next);
+}
+
+void
 check_frame (GstHarness *harness, const GstVideoInfo *info,
     const RefPicture *in, const gchar *settings)
 {
@@ -62,32 +79,20 @@ check_frame (GstHarness *harness, const GstVideoInfo *info,
         strstr (settings, "stats=input") ? in : out, what);
 }
 
-static void
-check_noise (GstHarness *harness, const GstVideoInfo *info,
+gboolean
+check_case (GstHarness *harness, const GstVideoInfo *info,
     const gchar *settings, guint32 seed)
 {
   g_autoptr (RefPicture) in = seed % 4 == 3
       ? test_picture_new_extreme (info, seed)
       : test_picture_new_random (info, seed);
 
+  start_stream (harness, info, settings);
+
+  guint before = spy_count_naive_launches ();
+
   check_frame (harness, info, in, settings);
-}
-
-void
-check_live (GstHarness *harness, const GstVideoInfo *info,
-    const gchar *settings, guint32 seed)
-{
-  change_settings (harness, settings);
-  check_noise (harness, info, settings, seed);
-}
-
-void
-check_fresh (const GstVideoInfo *info, const gchar *settings, guint32 seed)
-{
-  GstHarness *harness = test_harness_new ("clconvolve", settings, info);
-
-  check_noise (harness, info, settings, seed);
-  test_harness_free (harness);
+  return spy_count_naive_launches () != before;
 }
 
 /* Returns the sum of the taps' magnitudes, which is never 0. */

@@ -16,7 +16,8 @@ enum {
   N_FAMILIES
 };
 
-/* Elements that start after this use that kernel family. */
+/* Elements that start after this use that kernel family. The tiled one also
+ * copies frames to and from the device, as on the GPUs it is made for. */
 void use_family (gint family);
 
 /* CLCONV_TEST_ROUNDS, or 1: what to multiply the number of seeded cases by. */
@@ -26,19 +27,22 @@ GRand *test_rand_new (void);
 
 extern const gchar *const borders[5];
 
-/* Changes a playing element to the defaults plus @settings. */
+/* Changes a playing element to the defaults plus @settings. General kernels
+ * may serve the next frames. */
 void change_settings (GstHarness *harness, const gchar *settings);
+/* The same with new caps, for which the element builds the programs that are
+ * made for the settings' shape. */
+void start_stream (
+    GstHarness *harness, const GstVideoInfo *info, const gchar *settings);
 
 /* Sends @in through an element that has @settings and @info's caps. Checks the
  * pixels against the reference, and the statistics against the pixels. */
 void check_frame (GstHarness *harness, const GstVideoInfo *info,
     const RefPicture *in, const gchar *settings);
-/* The same for seeded noise, after a live change to @settings. */
-void check_live (GstHarness *harness, const GstVideoInfo *info,
+/* The same for seeded noise, after start_stream(). Returns whether naive
+ * kernels had a part in it. */
+gboolean check_case (GstHarness *harness, const GstVideoInfo *info,
     const gchar *settings, guint32 seed);
-/* The same with a new element, which has @settings from the start. */
-void check_fresh (
-    const GstVideoInfo *info, const gchar *settings, guint32 seed);
 
 /* The settings for a kernel with no symmetry and a gain of at most 4: a full
  * matrix, or a row and a column. Signed taps come with a divisor and a bias. */

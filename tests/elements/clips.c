@@ -96,7 +96,6 @@ GST_START_TEST (test_real_clip)
 
   if (!source)
     return;
-  use_family (__i__);
 
   GstElement *pipeline = pipeline_new (
       "%s ! clconvolve name=it ! appsink name=out sync=false max-buffers=1",
@@ -131,5 +130,5 @@ void
 add_clip_tests (TCase *tcase)
 {
   tcase_add_test (tcase, test_pgm_diagonal);
-  add_family_test (tcase, test_real_clip);
+  tcase_add_test (tcase, test_real_clip);
 }

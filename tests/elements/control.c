@@ -2,7 +2,7 @@
 
 /* Properties, and changing them while playing. */
 
-#include "elements/compiler.h"
+#include "elements/spy.h"
 #include "elements/suite.h"
 
 #include <gst/controller/controller.h>
@@ -136,7 +136,8 @@ GST_START_TEST (test_bad_kernel_while_playing)
   /* Other changes still apply, and so does the next good kernel. */
   test_element_set (harness->element, "bias=9");
   check_frame (harness, &info, in, "kernel='1 2; 3 9' bias=9");
-  check_live (harness, &info, "kernel='5 1;'", 1);
+  change_settings (harness, "kernel='5 1;'");
+  check_frame (harness, &info, in, "kernel='5 1;'");
   fail_if (test_harness_pop_message (harness, complaints));
   test_harness_free (harness);
 }
@@ -169,8 +170,8 @@ GST_START_TEST (test_sigma_ramp)
     buffer->pts = i * FRAME_TIME;
     if (i == 0) {
       gst_buffer_unref (test_harness_process (harness, buffer));
-      fail_unless (compiler_builds () > 0);
-      compiler_hold (TRUE);
+      fail_unless (spy_count_builds () > 0);
+      spy_hold_builds (TRUE);
     } else {
       fail_unless_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
     }
@@ -182,7 +183,30 @@ GST_START_TEST (test_sigma_ramp)
     fail_unless (out && out->pts == i * FRAME_TIME);
     test_assert_filtered (&info, out, in, settings);
   }
-  compiler_hold (FALSE);
+  spy_hold_builds (FALSE);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_no_change_waits_for_a_build)
+{
+  static const gchar *const changes[] = { "sigma=9", "filter=box radius=200",
+    "filter=disc radius=5", "filter=sobel", "filter=sharpen stats=input",
+    "kernel='1 2; 3 9' border=black", "components=a" };
+
+  use_family (__i__);
+
+  GstVideoInfo info = test_video_info (FORMAT (A420), 70, 40);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+
+  check_case (harness, &info, "filter=identity stats=none", 1);
+  spy_hold_builds (TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++) {
+    change_settings (harness, changes[i]);
+    check_frame (harness, &info, in, changes[i]);
+  }
+  spy_hold_builds (FALSE);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -249,5 +273,6 @@ add_control_tests (TCase *tcase)
   tcase_add_test (tcase, test_bad_kernel_at_start);
   tcase_add_test (tcase, test_bad_kernel_while_playing);
   add_family_test (tcase, test_sigma_ramp);
+  add_family_test (tcase, test_no_change_waits_for_a_build);
   tcase_add_test (tcase, test_swapping_never_mixes);
 }

@@ -10,21 +10,11 @@ static const gchar *const blurs[] = { "sigma=1.2", "sigma=40",
   "filter=box radius=2", "filter=box radius=70.3", "filter=disc radius=3.5",
   "filter=motion radius=4 angle=25" };
 
-/* A new element that has already filtered one frame with the defaults. */
-static GstHarness *
-harness_new (const GstVideoInfo *info)
-{
-  GstHarness *harness = test_harness_new ("clconvolve", "", info);
-
-  check_live (harness, info, "", 0);
-  return harness;
-}
-
 static RefPicture *
 filter_with (GstHarness *harness, const GstVideoInfo *info,
     const RefPicture *in, const gchar *settings)
 {
-  change_settings (harness, settings);
+  start_stream (harness, info, settings);
   return test_harness_filter (harness, info, in);
 }
 
@@ -40,10 +30,8 @@ expect_exactly (GstHarness *harness, const GstVideoInfo *info,
 
 GST_START_TEST (test_rounds_once)
 {
-  use_family (__i__);
-
   GstVideoInfo info = test_video_info (FORMAT (GRAY8), 7, 7);
-  GstHarness *harness = harness_new (&info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (RefPicture) in = test_picture_new (&info);
   g_autoptr (RefPicture) expected = test_picture_new (&info);
 
@@ -62,12 +50,11 @@ GST_START_TEST (test_flat_stays_flat)
 {
   static const GstVideoFormat formats[] = { FORMAT (I420), FORMAT (NV12),
     FORMAT (YUY2), FORMAT (P016_LE) };
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  use_family (__i__);
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (formats); i++) {
     GstVideoInfo info = i % 2 ? test_video_info (formats[i / 2], 321, 241)
                               : test_video_info (formats[i / 2], 3, 3);
-    GstHarness *harness = harness_new (&info);
     g_autoptr (RefPicture) in = test_picture_new (&info);
     gint peak = (1 << in->depth) - 1;
 
@@ -77,8 +64,8 @@ GST_START_TEST (test_flat_stays_flat)
     for (gsize b = 0; b < G_N_ELEMENTS (blurs); b++)
       expect_exactly (harness, &info, in, blurs[b], in);
     expect_exactly (harness, &info, in, "filter=sharpen", in);
-    test_harness_free (harness);
   }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
@@ -90,18 +77,17 @@ GST_START_TEST (test_identity_is_exact)
   static const gchar *const identities[] = { "filter=identity", "sigma=0",
     "filter=box radius=0", "filter=sharpen amount=0", "kernel=1",
     "kernel='0 0 0; 0 7 0; 0 0 0'", "kernel-x='0 3' kernel-y='0 0 0.1 0 0'" };
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  use_family (__i__);
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
     GstVideoInfo info = test_video_info (formats[f], 132, 18);
-    GstHarness *harness = harness_new (&info);
     g_autoptr (RefPicture) picture = test_picture_new_random (&info, f);
     g_autoptr (GstBuffer) in = test_buffer_new (&info, picture);
     GstMapInfo map;
 
     fail_unless (gst_buffer_map (in, &map, GST_MAP_READ));
     for (gsize i = 0; i < G_N_ELEMENTS (identities); i++) {
-      change_settings (harness, identities[i]);
+      start_stream (harness, &info, identities[i]);
 
       g_autoptr (GstBuffer) out =
           test_harness_process (harness, gst_buffer_ref (in));
@@ -110,23 +96,26 @@ GST_START_TEST (test_identity_is_exact)
           test_describe (&info, identities[i]));
     }
     gst_buffer_unmap (in, &map);
-    test_harness_free (harness);
   }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
 GST_START_TEST (test_padding_bytes_are_copied)
 {
-  use_family (__i__);
-
   GstVideoInfo info = test_video_info (FORMAT (BGRx), 37, 9);
   GstVideoInfo with_alpha = test_video_info (FORMAT (BGRA), 37, 9);
-  GstHarness *harness = harness_new (&info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (RefPicture) in = test_picture_new_random (&with_alpha, 1);
 
   for (gsize b = 0; b < G_N_ELEMENTS (blurs); b++) {
-    g_autoptr (RefPicture) out =
-        filter_with (harness, &with_alpha, in, blurs[b]);
+    start_stream (harness, &info, blurs[b]);
+
+    g_autoptr (GstBuffer) buffer =
+        test_harness_process (harness, test_buffer_new (&with_alpha, in));
+    g_autoptr (GstBuffer) bare =
+        gst_buffer_copy_region (buffer, GST_BUFFER_COPY_MEMORY, 0, info.size);
+    g_autoptr (RefPicture) out = test_buffer_read (&with_alpha, bare);
     RefPlane *padding = ref_picture_plane (in, 'a');
 
     fail_if (memcmp (ref_picture_plane (out, 'a')->values, padding->values,
@@ -149,11 +138,10 @@ GST_START_TEST (test_zero_sum_gives_grey)
     { "kernel-x='-1 0 1' kernel-y='1 2 1'", 0 }, { "filter=sobel", 16 },
     { "filter=scharr", 16 }, { "filter=prewitt bias=4", 20 },
     { "filter=laplacian", 16 } };
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  use_family (__i__);
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
     GstVideoInfo info = test_video_info (formats[f], 21, 13);
-    GstHarness *harness = harness_new (&info);
     g_autoptr (RefPicture) in = test_picture_new_flat (&info, 180);
 
     test_plane_fill (ref_picture_plane (in, 'u'), 90);
@@ -164,8 +152,8 @@ GST_START_TEST (test_zero_sum_gives_grey)
 
       expect_exactly (harness, &info, in, cases[i].settings, grey);
     }
-    test_harness_free (harness);
   }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
@@ -193,10 +181,8 @@ GST_START_TEST (test_mirrored_input)
     "kernel='1 0 2 0 1; 0 3 1 3 0; 1 0 2 0 1'"
   };
 
-  use_family (__i__);
-
   GstVideoInfo info = test_video_info (FORMAT (NV12), 134, 38);
-  GstHarness *harness = harness_new (&info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
   g_autoptr (RefPicture) in_turned = turned (in);
 
@@ -239,10 +225,8 @@ GST_START_TEST (test_colour_spreads_like_luma)
   static const gchar *const sizes[] = { "sigma=1.5", "sigma=3", "sigma=8",
     "filter=box radius=7", "filter=disc radius=9" };
 
-  use_family (__i__);
-
   GstVideoInfo info = test_video_info (FORMAT (I420), 80, 80);
-  GstHarness *harness = harness_new (&info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (RefPicture) in = test_picture_new (&info);
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
@@ -277,11 +261,10 @@ GST_START_TEST (test_no_dark_halo)
 {
   static const GstVideoFormat formats[] = { FORMAT (RGBA), FORMAT (AYUV),
     FORMAT (A420), FORMAT (RGBA64_LE) };
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  use_family (__i__);
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
     GstVideoInfo info = test_video_info (formats[f], 300, 6);
-    GstHarness *harness = harness_new (&info);
     guint peak = (1 << GST_VIDEO_INFO_COMP_DEPTH (&info, 0)) - 1;
     g_autoptr (RefPicture) in = test_picture_new_flat (&info, peak);
 
@@ -303,8 +286,8 @@ GST_START_TEST (test_no_dark_halo)
       }
       check_frame (harness, &info, in, blurs[b]);
     }
-    test_harness_free (harness);
   }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
@@ -320,13 +303,11 @@ GST_START_TEST (test_one_axis_and_negative_sigma)
     "kernel='0.5 -0.4995;' bias=128", "kernel-y='1 2 4'",
     "divisor=3 bias=50 absolute=true flip=true" };
 
-  use_family (__i__);
-
   GstVideoInfo info = test_video_info (FORMAT (NV12), 45, 23);
-  GstHarness *harness = harness_new (&info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    check_live (harness, &info, cases[i], i);
+    check_case (harness, &info, cases[i], i);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -341,21 +322,25 @@ GST_START_TEST (test_absent_components)
 
   fail_unless (error && strstr (error, "components"), "%s", error);
   pipeline_free (pipeline);
-  check_fresh (&info, "components=r+u", 1);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  check_case (harness, &info, "components=r+u", 1);
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
 void
 add_filter_tests (TCase *tcase)
 {
-  add_family_test (tcase, test_rounds_once);
-  add_family_test (tcase, test_flat_stays_flat);
-  add_family_test (tcase, test_identity_is_exact);
-  add_family_test (tcase, test_padding_bytes_are_copied);
-  add_family_test (tcase, test_zero_sum_gives_grey);
-  add_family_test (tcase, test_mirrored_input);
-  add_family_test (tcase, test_colour_spreads_like_luma);
-  add_family_test (tcase, test_no_dark_halo);
-  add_family_test (tcase, test_one_axis_and_negative_sigma);
+  tcase_add_test (tcase, test_rounds_once);
+  tcase_add_test (tcase, test_flat_stays_flat);
+  tcase_add_test (tcase, test_identity_is_exact);
+  tcase_add_test (tcase, test_padding_bytes_are_copied);
+  tcase_add_test (tcase, test_zero_sum_gives_grey);
+  tcase_add_test (tcase, test_mirrored_input);
+  tcase_add_test (tcase, test_colour_spreads_like_luma);
+  tcase_add_test (tcase, test_no_dark_halo);
+  tcase_add_test (tcase, test_one_axis_and_negative_sigma);
   tcase_add_test (tcase, test_absent_components);
 }

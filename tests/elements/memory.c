@@ -12,13 +12,20 @@
   "source. ! queue ! appsink name=in sync=false source. ! queue"
 #define SINK(name) "appsink sync=false name=" name
 
+/* Makes any device work like a GPU on a bus, or like one that shares memory. */
+static void
+set_zero_copy (gboolean zero_copy)
+{
+  g_setenv ("GST_CLCONV_ZERO_COPY", zero_copy ? "1" : "0", TRUE);
+}
+
 GST_START_TEST (test_latency)
 {
   GstVideoInfo info = test_video_info (FORMAT (NV12), 32, 16);
   GstHarness *harness = test_harness_new ("clconvolve", "", &info);
 
   gst_harness_set_upstream_latency (harness, 3 * GST_SECOND);
-  check_live (harness, &info, "", 1);
+  check_case (harness, &info, "", 1);
 
   /* No frame waits for a later one, so the depth adds nothing. */
   GstClockTime latency = gst_harness_query_latency (harness);
@@ -32,6 +39,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_offered_pool)
 {
+  set_zero_copy (__i__);
+
   GstVideoInfo info = test_video_info (FORMAT (NV12), 45, 31);
   GstHarness *harness =
       test_harness_new ("clconvolve", "frames-in-flight=6", &info);
@@ -146,6 +155,8 @@ check_shifted (
 
 GST_START_TEST (test_chain_stays_on_device)
 {
+  set_zero_copy (__i__);
+
   GstElement *pipeline = pipeline_new (
       SOURCE " ! " SHIFT " name=a ! " SHIFT " name=b ! queue ! " SHIFT
              " name=c ! tee ! " SHIFT " name=d ! " SINK ("out"));
@@ -162,6 +173,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_tee_to_cpu_sink)
 {
+  set_zero_copy (__i__);
+
   static const gchar *const branches[] = { "identity", "video/x-raw",
     "videoconvert ! video/x-raw,format=I420" };
 
@@ -180,6 +193,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_device_memory_maps)
 {
+  set_zero_copy (__i__);
+
   GstElement *pipeline = pipeline_new (
       SOURCE " ! " SHIFT " name=a ! video/x-raw(" FEATURE ") ! " SINK ("out"));
 
@@ -192,6 +207,8 @@ GST_END_TEST;
 /* PoCL can show two devices; elsewhere the machine must have two. */
 GST_START_TEST (test_neighbours_on_two_devices)
 {
+  set_zero_copy (__i__);
+
   g_setenv ("POCL_DEVICES", "pthread pthread", TRUE);
 
   GstElement *pipeline = pipeline_new (
@@ -212,9 +229,9 @@ void
 add_memory_tests (TCase *tcase)
 {
   tcase_add_test (tcase, test_latency);
-  tcase_add_test (tcase, test_offered_pool);
-  tcase_add_test (tcase, test_chain_stays_on_device);
-  tcase_add_test (tcase, test_tee_to_cpu_sink);
-  tcase_add_test (tcase, test_device_memory_maps);
-  tcase_add_test (tcase, test_neighbours_on_two_devices);
+  tcase_add_loop_test (tcase, test_offered_pool, 0, 2);
+  tcase_add_loop_test (tcase, test_chain_stays_on_device, 0, 2);
+  tcase_add_loop_test (tcase, test_tee_to_cpu_sink, 0, 2);
+  tcase_add_loop_test (tcase, test_device_memory_maps, 0, 2);
+  tcase_add_loop_test (tcase, test_neighbours_on_two_devices, 0, 2);
 }

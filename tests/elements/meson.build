@@ -1,18 +1,22 @@
-cases_lib = static_library('cases', 'cases.c', dependencies: support_dep)
+cases_dep = declare_dependency(
+  link_whole: static_library('cases', 'cases.c', 'spy.c',
+    c_args: '-D_GNU_SOURCE',
+    dependencies: [support_dep, opencl_dep]),
+  dependencies: [support_dep, opencl_dep, dependency('dl')])
 
 test_clconvolve = executable('test-clconvolve',
-  'accuracy.c', 'clips.c', 'compiler.c', 'control.c', 'device.c', 'filters.c',
-  'memory.c', 'statistics.c', 'suite.c', 'sweep.c', 'video.c',
+  'accuracy.c', 'clips.c', 'control.c', 'device.c', 'filters.c', 'memory.c',
+  'statistics.c', 'suite.c', 'sweep.c', 'video.c',
   export_dynamic: true,
-  link_with: cases_lib,
-  dependencies: [
-    support_dep,
-    opencl_dep.partial_dependency(compile_args: true),
-    dependency('gmodule-no-export-2.0'),
-    dependency('gstreamer-controller-1.0', version: gst_req),
-  ])
+  dependencies: [cases_dep, dependency('gstreamer-controller-1.0', version: gst_req)])
 
-test('clconvolve', test_clconvolve, env: test_env, timeout: 1200)
+foreach subject : ['sweep', 'accuracy', 'filters', 'video', 'statistics', 'control',
+    'device', 'memory', 'clips']
+  subject_env = test_env
+  subject_env.set('CK_RUN_CASE', subject)
+  test('clconvolve-' + subject, test_clconvolve, env: subject_env, depends: plugin,
+    timeout: 900, priority: subject == 'sweep' ? 10 : 0)
+endforeach
 
 test_regions = executable('test-regions', 'regions.c',
   c_args: gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],

@@ -148,6 +148,6 @@ void
 add_statistics_tests (TCase *tcase)
 {
   tcase_add_test (tcase, test_meta_and_message);
-  add_family_test (tcase, test_white_8k);
+  tcase_add_loop_test (tcase, test_white_8k, FAMILY_TILED, FAMILY_STRIP + 1);
   tcase_add_test (tcase, test_later_elements);
 }

@@ -6,7 +6,8 @@
 
 #include "elements/cases.h"
 
-/* Runs @test once for each kernel family, whose number is __i__. */
+/* Runs @test once for each kernel family, whose number is __i__. Other tests
+ * get the device's own family, or the one that GST_CLCONV_KERNELS names. */
 #define add_family_test(tcase, test) \
   tcase_add_loop_test (tcase, test, 0, N_FAMILIES)
 

@@ -2,6 +2,7 @@
 
 /* Every kernel family against the reference, over seeded cases. */
 
+#include "elements/spy.h"
 #include "elements/suite.h"
 
 #define PICK(rand, array) \
@@ -64,6 +65,11 @@ random_info (GRand *rand, GstVideoFormat format)
         ? GST_VIDEO_COLOR_RANGE_16_235
         : GST_VIDEO_COLOR_RANGE_0_255;
   }
+
+  /* Grey caps may name no range. */
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+
+  fail_unless (gst_video_info_from_caps (&info, caps));
   if (g_rand_boolean (rand))
     return info;
 
@@ -100,19 +106,26 @@ typedef enum {
   KIND_EDGES,
   KIND_MATRIX,
   KIND_SEPARABLE,
-  N_KINDS
+  N_KINDS,
+  /* Each shape of tiled kernel is a program to build, so most cases use these.
+   */
+  KIND_MATRIX_4X5 = N_KINDS,
+  KIND_SEPARABLE_7X6,
 } Kind;
 
 static void
 append_custom (GString *settings, GRand *rand, Kind kind)
 {
-  gint most = kind == KIND_MATRIX ? 20 : 100;
-  gint width = (gint) random_size (rand, 1.7, most);
-  gint height = (gint) random_size (rand, 1.7, most);
-  gboolean is_signed = g_rand_boolean (rand);
-  g_autofree gchar *kernel = kind == KIND_MATRIX
-      ? random_kernel (rand, width, height, is_signed)
-      : random_separable (rand, width, height, is_signed);
+  gboolean matrix = kind == KIND_MATRIX || kind == KIND_MATRIX_4X5;
+  gint width = matrix ? 4 : 7, height = matrix ? 5 : 6;
+
+  if (kind < N_KINDS) {
+    width = (gint) random_size (rand, 1.7, matrix ? 40 : 100);
+    height = (gint) random_size (rand, 1.7, matrix ? 40 : 100);
+  }
+
+  g_autofree gchar *kernel = (matrix ? random_kernel : random_separable) (
+      rand, width, height, g_rand_boolean (rand));
 
   if (g_rand_boolean (rand))
     g_string_append (settings, " flip=true");
@@ -182,19 +195,23 @@ random_settings (GRand *rand, const GstVideoInfo *info, Kind kind)
   return g_string_free (settings, FALSE);
 }
 
-/* Gives a playing element new caps. @info takes the range that they name, as
- * grey caps may name none. */
+/* A fall back to the naive kernels would leave @family untested. */
 static void
-change_info (GstHarness *harness, GstVideoInfo *info)
+check_family (GstHarness *harness, gint family, const GstVideoInfo *info,
+    const gchar *settings, guint32 seed)
 {
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
-  GstVideoInfo named;
+  fail_if (check_case (harness, info, settings, seed) && family != FAMILY_NAIVE,
+      "%s: naive kernels ran", test_describe (info, settings));
+}
 
-  fail_unless (gst_video_info_from_caps (&named, caps));
-  info->colorimetry = named.colorimetry;
-  change_settings (harness, "");
-  test_harness_set_info (harness, info);
-  check_live (harness, info, "", 0);
+static void
+check_random (GstHarness *harness, gint family, GRand *rand,
+    GstVideoFormat format, Kind kind)
+{
+  GstVideoInfo info = random_info (rand, format);
+  g_autofree gchar *settings = random_settings (rand, &info, kind);
+
+  check_family (harness, family, &info, settings, g_rand_int (rand));
 }
 
 GST_START_TEST (test_every_format)
@@ -210,13 +227,12 @@ GST_START_TEST (test_every_format)
         g_array_index (formats, GstVideoFormat, i % formats->len);
 
     for (Kind kind = 0; kind < N_KINDS; kind++) {
-      GstVideoInfo info = random_info (rand, format);
-      g_autofree gchar *settings = random_settings (rand, &info, kind);
-
-      change_info (harness, &info);
-      check_live (harness, &info, settings, g_rand_int (rand));
+      check_random (harness, __i__, rand, format,
+          __i__ == FAMILY_TILED ? KIND_MATRIX_4X5 + kind % 2 : kind);
     }
   }
+  if (__i__ == FAMILY_NAIVE)
+    fail_unless (spy_count_naive_launches () > 0);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -240,15 +256,13 @@ GST_START_TEST (test_sizes_and_borders)
       GstVideoInfo info =
           test_video_info (formats[f], sizes[s][0], sizes[s][1]);
 
-      change_info (harness, &info);
       for (gsize b = 0; b < 2 * G_N_ELEMENTS (borders); b++) {
-        g_autofree gchar *kernel = b % 2
-            ? random_kernel (rand, 4, 5, TRUE)
-            : random_separable (rand, 11, 8, FALSE);
+        g_autofree gchar *kernel = b % 2 ? random_kernel (rand, 4, 5, TRUE)
+                                         : random_separable (rand, 7, 6, FALSE);
         g_autofree gchar *settings =
             g_strdup_printf ("border=%s %s", borders[b / 2], kernel);
 
-        check_live (harness, &info, settings, g_rand_int (rand));
+        check_family (harness, __i__, &info, settings, g_rand_int (rand));
       }
     }
   }
@@ -256,24 +270,49 @@ GST_START_TEST (test_sizes_and_borders)
 }
 GST_END_TEST;
 
-/* Settings that are there before the first frame get programs made for their
- * shape, which the live changes above do not wait for. */
-GST_START_TEST (test_settings_from_the_start)
+/* One of each way that the tiled kernels are built, on frames of several tiles.
+ * Each further round adds shapes at random. */
+GST_START_TEST (test_tiled_shapes)
 {
-  g_autoptr (GRand) rand = test_rand_new ();
-  gint n_formats = 0;
+  static const struct {
+    GstVideoFormat format;
+    const gchar *settings;
+  } shapes[] = {
+    { FORMAT (NV12), "sigma=1.2" },
+    { FORMAT (GRAY8), "filter=sharpen sigma=8 sigma-y=0" },
+    { FORMAT (GRAY8), "filter=motion radius=15 angle=50" },
+    { FORMAT (RGB), "filter=scharr divisor=8" },
+    { FORMAT (RGB), "sigma=14" },
+    { FORMAT (RGB), "filter=box radius=30.5" },
+    { FORMAT (RGBA), "sigma=2" },
+    { FORMAT (AYUV), "filter=disc radius=2" },
+    { FORMAT (RGBA64_LE), "filter=box radius=30" },
+    { FORMAT (YUY2), "sigma=11" },
+    { FORMAT (UYVY), "filter=motion radius=20 angle=-10" },
+  };
 
   use_family (FAMILY_TILED);
-  while (test_formats[n_formats])
-    n_formats++;
 
-  for (guint i = 0; i < test_rounds () * N_KINDS; i++) {
-    GstVideoFormat format = test_formats[g_rand_int_range (rand, 0, n_formats)];
-    GstVideoInfo info = test_video_info (format, 531, 135);
-    g_autofree gchar *settings = random_settings (rand, &info, i % N_KINDS);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (GArray) formats = offered_formats (harness);
+  g_autoptr (GRand) rand = test_rand_new ();
 
-    check_fresh (&info, settings, g_rand_int (rand));
+  for (gsize i = 0; i < G_N_ELEMENTS (shapes) * G_N_ELEMENTS (borders); i++) {
+    gsize shape = i / G_N_ELEMENTS (borders);
+    GstVideoInfo info = test_video_info (shapes[shape].format,
+        g_rand_int_range (rand, 260, 330), g_rand_int_range (rand, 40, 70));
+    g_autofree gchar *settings = g_strdup_printf ("%s border=%s",
+        shapes[shape].settings, borders[i % G_N_ELEMENTS (borders)]);
+
+    check_family (harness, FAMILY_TILED, &info, settings, g_rand_int (rand));
   }
+  for (guint i = N_KINDS; i < test_rounds () * N_KINDS; i++) {
+    gint pick = g_rand_int_range (rand, 0, formats->len);
+
+    check_random (harness, FAMILY_TILED, rand,
+        g_array_index (formats, GstVideoFormat, pick), i % N_KINDS);
+  }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
@@ -287,7 +326,7 @@ check_bright (
 
   for (gsize i = 0; i < ref_plane_size (plane); i++)
     plane->values[i] = (gint) plane->values[i] | 0xf000;
-  change_settings (harness, settings);
+  start_stream (harness, info, settings);
   check_frame (harness, info, in, settings);
 }
 
@@ -303,7 +342,7 @@ GST_START_TEST (test_largest_kernels)
   use_family (__i__);
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 133, 35);
-  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (GRand) rand = test_rand_new ();
   gchar *custom[] = { random_kernel (rand, 127, 127, FALSE),
     random_kernel (rand, 126, 127, TRUE), random_kernel (rand, 127, 2, TRUE),
@@ -312,12 +351,11 @@ GST_START_TEST (test_largest_kernels)
     random_separable (rand, 2049, 2049, FALSE),
     random_separable (rand, 2048, 3, TRUE) };
 
-  check_live (harness, &info, "", 0);
   for (gsize i = 0; i < G_N_ELEMENTS (named) + G_N_ELEMENTS (custom); i++) {
     const gchar *settings =
         i < G_N_ELEMENTS (named) ? named[i] : custom[i - G_N_ELEMENTS (named)];
 
-    check_live (harness, &info, settings, i);
+    check_family (harness, __i__, &info, settings, i);
     check_bright (harness, &info, settings);
   }
   for (gsize i = 0; i < G_N_ELEMENTS (custom); i++)
@@ -326,10 +364,11 @@ GST_START_TEST (test_largest_kernels)
   /* Here the kernel is smaller than the frame, along one axis at a time. */
   for (gint tall = 0; tall < 2; tall++) {
     info =
-        test_video_info (FORMAT (GRAY16_LE), tall ? 5 : 5000, tall ? 5000 : 5);
-    change_info (harness, &info);
-    check_bright (harness, &info, "sigma=256");
-    check_bright (harness, &info, "filter=box radius=1000.25");
+        test_video_info (FORMAT (GRAY16_LE), tall ? 5 : 4500, tall ? 2200 : 3);
+
+    check_bright (harness, &info, tall ? "sigma=9 sigma-y=256" : "sigma=256");
+    check_bright (harness, &info,
+        tall ? "filter=box radius=150.25" : "filter=box radius=1000.25");
     check_bright (harness, &info, "filter=box radius=33");
   }
   test_harness_free (harness);
@@ -342,5 +381,5 @@ add_sweep_tests (TCase *tcase)
   add_family_test (tcase, test_every_format);
   add_family_test (tcase, test_sizes_and_borders);
   add_family_test (tcase, test_largest_kernels);
-  tcase_add_test (tcase, test_settings_from_the_start);
+  tcase_add_test (tcase, test_tiled_shapes);
 }

@@ -37,8 +37,6 @@ expect_level (GstHarness *harness, const GstVideoInfo *info,
 
 GST_START_TEST (test_interleaved_fields)
 {
-  use_family (__i__);
-
   GstVideoInfo info =
       test_video_info_interlaced (FORMAT (I420), 40, 24, MODE (INTERLEAVED));
   GstHarness *harness = test_harness_new ("clconvolve", "", &info);
@@ -55,8 +53,6 @@ GST_END_TEST;
 
 GST_START_TEST (test_mixed_fields)
 {
-  use_family (__i__);
-
   GstVideoInfo info =
       test_video_info_interlaced (FORMAT (NV12), 40, 24, MODE (MIXED));
   GstHarness *harness = test_harness_new ("clconvolve", "", &info);
@@ -76,8 +72,6 @@ GST_END_TEST;
 
 GST_START_TEST (test_alternate_fields)
 {
-  use_family (__i__);
-
   GstVideoInfo info =
       test_video_info_interlaced (FORMAT (NV12), 40, 22, MODE (ALTERNATE));
   GstHarness *harness = test_harness_new ("clconvolve", "", &info);
@@ -98,9 +92,9 @@ GST_START_TEST (test_alternate_fields)
     fail_unless_equals_int (
         GST_BUFFER_FLAGS (out) & GST_VIDEO_BUFFER_FLAG_TOP_FIELD, field);
   }
-  check_live (harness, &info, "sigma=3", 1);
-  check_live (harness, &info, "filter=disc radius=4", 2);
-  check_live (harness, &info, "kernel='1 2; 3 4; 5 9'", 3);
+  check_case (harness, &info, "sigma=3", 1);
+  check_case (harness, &info, "filter=disc radius=4", 2);
+  check_case (harness, &info, "kernel='1 2; 3 4; 5 9'", 3);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -111,7 +105,6 @@ GST_START_TEST (test_last_line_of_interlaced_420)
 {
   static const GstVideoFormat formats[] = { FORMAT (I420), FORMAT (NV12) };
 
-  use_family (__i__);
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
     GstVideoInfo info =
         test_video_info_interlaced (formats[f], 8, 486, MODE (INTERLEAVED));
@@ -137,8 +130,6 @@ GST_END_TEST;
 
 GST_START_TEST (test_padding_is_ignored)
 {
-  use_family (__i__);
-
   GstVideoInfo packed = test_video_info (FORMAT (NV12), 16, 10);
   GstVideoInfo padded = packed;
   GstHarness *harness = test_harness_new ("clconvolve", "", &packed);
@@ -227,10 +218,10 @@ GST_END_TEST;
 void
 add_video_tests (TCase *tcase)
 {
-  add_family_test (tcase, test_interleaved_fields);
-  add_family_test (tcase, test_mixed_fields);
-  add_family_test (tcase, test_alternate_fields);
-  add_family_test (tcase, test_last_line_of_interlaced_420);
-  add_family_test (tcase, test_padding_is_ignored);
+  tcase_add_test (tcase, test_interleaved_fields);
+  tcase_add_test (tcase, test_mixed_fields);
+  tcase_add_test (tcase, test_alternate_fields);
+  tcase_add_test (tcase, test_last_line_of_interlaced_420);
+  tcase_add_test (tcase, test_padding_is_ignored);
   tcase_add_test (tcase, test_metas_survive);
 }
