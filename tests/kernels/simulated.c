@@ -14,37 +14,61 @@ typedef struct {
 
 #define MATRIX "kernel='1 2 3 4; 5 0 7 1; 2 9 1 3'"
 
-static const Case cases[] = {
-  { FORMAT (GRAY8), 261, 35, "sigma=0.6" },
-  { FORMAT (GRAY8), 1, 1, "sigma=3 border=reflect" },
-  { FORMAT (GRAY8), 33, 9, "filter=disc radius=9 border=wrap" },
-  { FORMAT (GRAY8), 37, 5, "sigma=50 border=black" },
-  { FORMAT (GRAY8), 37, 19, "filter=box radius=40.5" },
-  { FORMAT (NV12), 35, 9, MATRIX " border=replicate" },
-  { FORMAT (NV12), 35, 9, "filter=sobel stats=input" },
-  { FORMAT (RGB), 19, 5, "filter=sharpen border=wrap" },
-  { FORMAT (YUY2), 19, 5, "sigma=1 border=black" },
-  { FORMAT (RGBA), 19, 5, "sigma=1" },
-  { FORMAT (A420), 9, 5, "filter=disc radius=2" },
-  { FORMAT (P010_10LE), 19, 7, "filter=box radius=2" },
+/* One for each kernel that has work-groups, local memory or many taps. */
+static const Case basic_cases[] = {
+  { FORMAT (GRAY8), 67, 19, "sigma=1" },
+  { FORMAT (GRAY8), 37, 7, MATRIX " border=replicate" },
+  { FORMAT (GRAY8), 9, 3, "sigma=8.1 border=black" },
+  { FORMAT (GRAY8), 9, 3, "filter=box radius=97.5" },
+  { FORMAT (GRAY8), 5, 2, "filter=disc radius=8 border=wrap" },
 };
 
-/* With no byte after the last sample, for a stray access to land in. */
-static GstVideoInfo
-case_info (const Case *one)
-{
-  GstVideoInfo info = test_video_info (one->format, one->width, one->height);
+static const Case further_cases[] = {
+  { FORMAT (GRAY8), 261, 19, "sigma=1 border=wrap" },
+  { FORMAT (GRAY8), 1, 1, "sigma=1 border=reflect" },
+  { FORMAT (GRAY8), 131, 33, MATRIX " border=black" },
+  { FORMAT (GRAY8), 5, 2, "filter=motion radius=17 angle=5" },
+  { FORMAT (RGB), 19, 5, "filter=sobel border=wrap" },
+  { FORMAT (YUY2), 19, 5, "filter=sharpen sigma=0.6 border=black" },
+  { FORMAT (A420), 9, 5, "sigma=0.3" },
+  { FORMAT (P010_10LE), 19, 7, "kernel-x='1 2' kernel-y='3 1' stats=input" },
+};
 
-  return test_video_info_padded (&info, 0, 0);
+static void
+check_cases (const Case *cases, gsize n_cases, gboolean may_be_naive)
+{
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gsize i = 0; i < n_cases; i++) {
+    const Case *one = &cases[i];
+    GstVideoInfo info = test_video_info (one->format, one->width, one->height);
+
+    fail_if (check_case (harness, &info, one->settings, i) && !may_be_naive,
+        "%s: naive kernels ran", test_describe (&info, one->settings));
+  }
+  test_harness_free (harness);
 }
 
-GST_START_TEST (test_chosen_family)
+GST_START_TEST (test_basic_cases)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    GstVideoInfo info = case_info (&cases[i]);
+  use_family (__i__);
+  check_cases (basic_cases, G_N_ELEMENTS (basic_cases), __i__ == FAMILY_NAIVE);
+}
+GST_END_TEST;
 
-    check_fresh (&info, cases[i].settings, i);
-  }
+GST_START_TEST (test_further_cases)
+{
+  use_family (__i__);
+  check_cases (
+      further_cases, G_N_ELEMENTS (further_cases), __i__ == FAMILY_NAIVE);
+}
+GST_END_TEST;
+
+/* The planner takes tiles where they fit the device's limits. */
+GST_START_TEST (test_small_device)
+{
+  use_family (FAMILY_TILED);
+  check_cases (basic_cases, G_N_ELEMENTS (basic_cases), TRUE);
 }
 GST_END_TEST;
 
@@ -52,11 +76,16 @@ static Suite *
 simulated_suite (void)
 {
   Suite *suite = suite_create ("simulated");
-  TCase *tcase = tcase_create ("general");
+  TCase *families = tcase_create ("families"), *small = tcase_create ("small");
 
-  suite_add_tcase (suite, tcase);
-  tcase_set_timeout (tcase, 600);
-  tcase_add_test (tcase, test_chosen_family);
+  suite_add_tcase (suite, families);
+  tcase_set_timeout (families, 600);
+  tcase_add_loop_test (families, test_basic_cases, 0, N_FAMILIES);
+  tcase_add_loop_test (families, test_further_cases, 0, N_FAMILIES);
+
+  suite_add_tcase (suite, small);
+  tcase_set_timeout (small, 600);
+  tcase_add_test (small, test_small_device);
   return suite;
 }
 
