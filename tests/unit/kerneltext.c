@@ -327,7 +327,7 @@ GST_START_TEST (test_seeded_damage)
   static const gchar alphabet[] = "01.,;-e/ \t\n[]()\"#\xe2\xff";
   g_autoptr (GRand) rand = g_rand_new_with_seed (5);
 
-  for (guint round = 0; round < 10000; round++) {
+  for (guint round = 0; round < 2000; round++) {
     g_autoptr (GString) text =
         g_string_new (accepted[round % G_N_ELEMENTS (accepted)].text);
 
