@@ -1,4 +1,4 @@
-foreach name : ['pipelines', 'migrating']
+foreach name : ['recipes', 'migrating']
   test(name, find_program(name + '.py'),
     env: test_env, depends: plugin, suite: 'external', timeout: 1200)
 endforeach
