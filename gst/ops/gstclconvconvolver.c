@@ -208,6 +208,17 @@ launch_pairs (const Work *work, const gchar *name, cl_mem colour, cl_mem alpha,
           GST_CLCONV_ARG (work->self->pairs.mem), GST_CLCONV_ARG (params)));
 }
 
+/* Grows @from and @to to the samples, of @size, that taps of @reach read. */
+static void
+grow_span (gint *from, gint *to, gint reach, gint size, gint border)
+{
+  gboolean wraps =
+      border == BORDER_WRAP && (*from < reach || *to + reach > size);
+
+  *from = wraps ? 0 : MAX (*from - reach, 0);
+  *to = wraps ? size : MIN (*to + reach, size);
+}
+
 /* Blurs @component weighted by the alpha plane. */
 static void
 run_paired (const Work *work, const GstClconvPass *pass,
@@ -236,8 +247,14 @@ run_paired (const Work *work, const GstClconvPass *pass,
   GstClconvPass paired = gst_clconv_pass_for_pairs (
       pass, component->first, GST_CLCONV_DIV_UP (opaque, params.alpha_divisor));
 
-  launch_pairs (work, "pair", src.mem, weights.mem, params,
-      (GstClconvRect){ 0, 0, component->width, params.colour.height });
+  for (guint i = 0; i < work->n_windows; i++) {
+    GstClconvRect read = field_window (work, i, component);
+    gint border = pass->params.border;
+
+    grow_span (&read.x0, &read.x1, pass->reach_x, component->width, border);
+    grow_span (&read.y0, &read.y1, pass->reach_y, params.colour.height, border);
+    launch_pairs (work, "pair", src.mem, weights.mem, params, read);
+  }
   run_pass (work, &paired, component, component->width,
       (GstClconvView){ pairs, 0, pitch },
       (GstClconvView){ pairs, size, pitch });
@@ -249,26 +266,61 @@ run_paired (const Work *work, const GstClconvPass *pass,
         field_window (work, i, component));
 }
 
+/* @component is its plane's widest-spaced one. */
+static void
+copy_windows (const Work *work, const GstClconvComponent *component)
+{
+  GstClconvView src = field_view (work, work->src, component->plane);
+  GstClconvView dst = field_view (work, work->dst, component->plane);
+  gsize step = component->step * work->layout->sample_size;
+
+  for (guint i = 0; i < work->n_windows; i++) {
+    GstClconvRect window = field_window (work, i, component);
+    gsize x = window.x0 * step, y = window.y0;
+
+    if (!is_empty (window))
+      gst_clconv_batch_copy (work->batch, src.mem,
+          (GstClconvRows){ src.offset + y * src.pitch + x, src.pitch }, dst.mem,
+          (GstClconvRows){ dst.offset + y * dst.pitch + x, dst.pitch },
+          window.x1 * step - x, window.y1 - y);
+  }
+}
+
 static void
 run_plane (const Work *work, const GstClconvPass *pass, gint plane)
 {
+  const GstClconvLayout *layout = work->layout;
   const GstClconvComponent *widest = NULL;
   gint width = 0;
 
-  for (gint c = 0; c < work->layout->n_components; c++) {
-    const GstClconvComponent *component = &work->layout->components[c];
+  for (gint c = 0; c < layout->n_components; c++) {
+    const GstClconvComponent *component = &layout->components[c];
 
     if (component->plane != plane)
       continue;
     if (!widest || component->step > widest->step)
       widest = component;
     width = MAX (width, component->width);
-    if (pass->needs_alpha_plane && !pass->params.keep[component->first])
-      run_paired (work, pass, component);
   }
-  if (widest && !pass->needs_alpha_plane)
+  if (!widest)
+    return;
+
+  if (pass->copies) {
+    copy_windows (work, widest);
+  } else if (pass->needs_alpha_plane) {
+    /* Pairs write only the lanes that they filter. */
+    if (!pass->params.plain)
+      copy_windows (work, widest);
+    for (gint c = 0; c < layout->n_components; c++) {
+      const GstClconvComponent *component = &layout->components[c];
+
+      if (component->plane == plane && !pass->params.keep[component->first])
+        run_paired (work, pass, component);
+    }
+  } else {
     run_pass (work, pass, widest, width, field_view (work, work->src, plane),
         field_view (work, work->dst, plane));
+  }
 }
 
 static void
@@ -288,15 +340,8 @@ run (Work *work, const GstClconvFilter *filter, GstClconvScan scan)
   }
   whole.n_fields = scan == GST_CLCONV_SCAN_INTERLEAVED ? 2 : 1;
   for (gint p = 0; p < layout->n_planes; p++) {
-    const GstClconvPass *pass = &work->self->passes[p];
-
-    /* Pairs write only the lanes that they filter. */
-    if (pass->copies || (pass->needs_alpha_plane && !pass->params.plain))
-      gst_clconv_layout_copy_plane (
-          layout, work->batch, p, work->src, work->dst);
-    for (whole.field = 0; whole.field < whole.n_fields && !pass->copies;
-         whole.field++)
-      run_plane (&whole, pass, p);
+    for (whole.field = 0; whole.field < whole.n_fields; whole.field++)
+      run_plane (&whole, &work->self->passes[p], p);
   }
 }
 
