@@ -375,11 +375,42 @@ GST_START_TEST (test_largest_kernels)
 }
 GST_END_TEST;
 
+/* Frames that take several launches, or more scratch memory than is allowed. */
+GST_START_TEST (test_large_frames)
+{
+  static const struct {
+    GstVideoFormat format;
+    gint width, height;
+    const gchar *settings;
+  } cases[] = {
+    { FORMAT (GRAY16_LE), 4500, 42, "sigma=256" },
+    { FORMAT (NV12), 3840, 2160, "sigma=1.2" },
+    { FORMAT (RGBA), 3841, 1201, "sigma=9 border=wrap" },
+    { FORMAT (P010_10LE), 16384, 1100, "filter=box radius=97.5" },
+    { FORMAT (GRAY16_LE), 1920, 300, "filter=disc radius=63" },
+  };
+
+  use_family (__i__);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gsize i = 0; i < (test_rounds () > 1 ? G_N_ELEMENTS (cases) : 1); i++) {
+    GstVideoInfo info =
+        test_video_info (cases[i].format, cases[i].width, cases[i].height);
+
+    check_family (harness, __i__, &info, cases[i].settings, i);
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 void
 add_sweep_tests (TCase *tcase)
 {
   add_family_test (tcase, test_every_format);
   add_family_test (tcase, test_sizes_and_borders);
   add_family_test (tcase, test_largest_kernels);
+  tcase_add_loop_test (
+      tcase, test_large_frames, FAMILY_TILED, FAMILY_STRIP + 1);
   tcase_add_test (tcase, test_tiled_shapes);
 }
