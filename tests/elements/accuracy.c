@@ -10,7 +10,8 @@
 static const gint gains[] = { 1, 4, 16, 64, 256, 1024 };
 
 /* The positive taps come first, so that partial sums grow as large as they can
- * before they cancel. The taps sum to 1 and their magnitudes to @gain. */
+ * before they cancel. The taps sum to 1 and their magnitudes to @gain. Without
+ * @rand, those of one sign are equal. */
 static void
 append_taps (GString *text, const gchar *property, GRand *rand, gint width,
     gint height, gint gain)
@@ -21,7 +22,7 @@ append_taps (GString *text, const gchar *property, GRand *rand, gint width,
   gchar number[G_ASCII_DTOSTR_BUF_SIZE];
 
   for (gint i = 0; i < n; i++) {
-    taps->values[i] = g_rand_double_range (rand, 0.5, 1);
+    taps->values[i] = rand ? g_rand_double_range (rand, 0.5, 1) : 1;
     sums[i < n_positive] += taps->values[i];
   }
   g_string_append_printf (text, " %s='", property);
@@ -64,24 +65,56 @@ hard_picture (const GstVideoInfo *info, GRand *rand, gint gain)
 }
 
 static gdouble
-largest_error (GstHarness *harness, const GstVideoInfo *info, GRand *rand,
-    gint size, gint gain)
+frame_error (GstHarness *harness, const GstVideoInfo *info,
+    const RefPicture *in, const RefPicture *exact)
 {
-  g_autofree gchar *settings = hard_kernel (rand, size, gain);
-  g_autoptr (RefFilter) filter = test_filter_new (settings);
-  g_autoptr (RefPicture) in = hard_picture (info, rand, gain);
-  g_autoptr (RefPicture) exact = ref_filter_apply (filter, in);
-  gdouble largest = 0;
-
-  fail_unless (fabs (ref_filter_gain (filter) / gain - 1) < 1e-9);
-  start_stream (harness, info, settings);
-
   g_autoptr (RefPicture) out = test_harness_filter (harness, info, in);
   const RefPlane *got = out->components[0].plane;
+  gdouble largest = 0;
 
   for (gsize i = 0; i < ref_plane_size (got); i++) {
-    largest = MAX (
+    largest = fmax (
         largest, fabs (got->values[i] - exact->components[0].plane->values[i]));
+  }
+  return largest;
+}
+
+static gdouble
+noise_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
+    gint gain)
+{
+  GstVideoInfo info = test_video_info (format, 48, 16 * test_rounds ());
+  g_autofree gchar *settings = hard_kernel (rand, size, gain);
+  g_autoptr (RefFilter) filter = test_filter_new (settings);
+  g_autoptr (RefPicture) in = hard_picture (&info, rand, gain);
+  g_autoptr (RefPicture) exact = ref_filter_apply (filter, in);
+
+  fail_unless (fabs (ref_filter_gain (filter) / gain - 1) < 1e-9);
+  start_stream (harness, &info, settings);
+  return frame_error (harness, &info, in, exact);
+}
+
+/* With equal taps on a flat frame, rounding errors all go the same way. A bias
+ * of part of a code lets the last rounding add to them. */
+static gdouble
+flat_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
+    gint gain)
+{
+  GstVideoInfo info = test_video_info (format, 1, 1);
+  g_autofree gchar *settings = hard_kernel (NULL, size, gain);
+  gint depth = GST_VIDEO_INFO_COMP_DEPTH (&info, 0), codes = 1 << depth;
+  gdouble largest = 0;
+
+  start_stream (harness, &info, settings);
+  for (guint i = 0; i < 3 * test_rounds (); i++) {
+    gint level = g_rand_int_range (rand, codes / 4 * 3, codes - 1);
+    gdouble bias = g_rand_double (rand);
+    g_autoptr (RefPicture) in = test_picture_new_flat (&info, level);
+    g_autoptr (RefPicture) exact = ref_picture_copy (in);
+
+    test_plane_fill (exact->components[0].plane, level + bias);
+    g_object_set (harness->element, "bias", ldexp (bias, 8 - depth), NULL);
+    largest = fmax (largest, frame_error (harness, &info, in, exact));
   }
   return largest;
 }
@@ -92,14 +125,14 @@ bound (gint depth, gint gain)
 {
   if (gain <= 4)
     return test_tolerance (depth);
-  return 0.5 + ldexp (gain, depth - 19);
+  return 0.5 + ldexp (gain, depth - 18);
 }
 
 GST_START_TEST (test_error_by_gain)
 {
   static const GstVideoFormat formats[] = { FORMAT (GRAY16_LE),
     FORMAT (I420_12LE), FORMAT (I420_10LE), FORMAT (GRAY8) };
-  static const gint sizes[] = { 3, 15, 127, -9, -63, -2049 };
+  static const gint sizes[] = { 3, 11, 31, 127, -49, -2049 };
 
   use_family (__i__);
 
@@ -110,9 +143,8 @@ GST_START_TEST (test_error_by_gain)
 
   /* One round is for the depth that leaves the least room. */
   for (gsize f = 0; f < MIN (test_rounds (), G_N_ELEMENTS (formats)); f++) {
-    GstVideoInfo info = test_video_info (formats[f], 48, 16 * test_rounds ());
 
-    gint depth = GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
+    gint depth = gst_video_format_get_info (formats[f])->depth[0];
 
     g_string_append_printf (
         table, "| %s | %d |", g_getenv ("GST_CLCONV_KERNELS"), depth);
@@ -120,8 +152,10 @@ GST_START_TEST (test_error_by_gain)
       gdouble largest = 0;
 
       for (gsize s = 0; s < G_N_ELEMENTS (sizes); s++) {
-        largest = fmax (
-            largest, largest_error (harness, &info, rand, sizes[s], gains[g]));
+        largest = fmax (largest,
+            noise_error (harness, formats[f], rand, sizes[s], gains[g]));
+        largest = fmax (largest,
+            flat_error (harness, formats[f], rand, sizes[s], gains[g]));
       }
       within &= largest <= bound (depth, gains[g]);
       g_string_append_printf (table, " %.3f |", largest);

@@ -375,6 +375,33 @@ GST_START_TEST (test_largest_kernels)
 }
 GST_END_TEST;
 
+/* Exactly, though the bound at 16 bits would allow one code either way. */
+GST_START_TEST (test_deep_flat_frames)
+{
+  static const gchar *const blurs[] = { "sigma=256", "filter=box radius=1024",
+    "filter=box radius=96", "filter=box radius=24", "filter=disc radius=63",
+    "filter=disc radius=15" };
+
+  use_family (__i__);
+
+  GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 3, 3);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (blurs); i++) {
+    g_autofree gchar *what = test_describe (&info, blurs[i]);
+
+    start_stream (harness, &info, blurs[i]);
+    for (gint level = 65535; level > 40000; level -= 3001) {
+      g_autoptr (RefPicture) in = test_picture_new_flat (&info, level);
+      g_autoptr (RefPicture) out = test_harness_filter (harness, &info, in);
+
+      test_assert_picture (out, in, 0, what);
+    }
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 /* Frames that take several launches, or more scratch memory than is allowed. */
 GST_START_TEST (test_large_frames)
 {
@@ -410,6 +437,7 @@ add_sweep_tests (TCase *tcase)
   add_family_test (tcase, test_every_format);
   add_family_test (tcase, test_sizes_and_borders);
   add_family_test (tcase, test_largest_kernels);
+  add_family_test (tcase, test_deep_flat_frames);
   tcase_add_loop_test (
       tcase, test_large_frames, FAMILY_TILED, FAMILY_STRIP + 1);
   tcase_add_test (tcase, test_tiled_shapes);
