@@ -8,6 +8,10 @@ test_env = environment({
   'POCL_SIGFPE_HANDLER': '0',
 })
 
+if get_option('b_sanitize').contains('address')
+  gst_check_dep = declare_dependency(dependencies: gst_check_dep, sources: files('lsan.c'))
+endif
+
 subdir('reference')
 subdir('support')
 subdir('unit')

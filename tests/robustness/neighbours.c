@@ -9,6 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #define FRAMES 60
 #define SOURCE LINE_SOURCE " num-buffers=" G_STRINGIFY (FRAMES)
 /* Lossless, and it holds on to 40 frames. */
@@ -84,8 +88,12 @@ excuse_allocator (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
   if (GST_QUERY_TYPE (probe->data) == GST_QUERY_ALLOCATION &&
       gst_query_get_n_allocation_params (probe->data) > 0)
     gst_query_parse_nth_allocation_param (probe->data, 0, &allocator, NULL);
-  if (allocator)
+  if (allocator) {
     GST_OBJECT_FLAG_SET (allocator, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_ignore_object (allocator);
+#endif
+  }
   return GST_PAD_PROBE_OK;
 }
 
