@@ -2,6 +2,11 @@
 
 #include "memory/gstclconvpinnedmemory.h"
 
+#include <string.h>
+
+/* Enough for the most frames in flight, and one on each side of them. */
+#define MAX_SPARES 18
+
 G_DECLARE_FINAL_TYPE (GstClconvPinnedAllocator, gst_clconv_pinned_allocator,
     GST, CLCONV_PINNED_ALLOCATOR, GstAllocator)
 
@@ -10,44 +15,164 @@ struct _GstClconvPinnedAllocator {
   /* Weak: some elements, such as compositor in 1.22, leak the allocators that
    * they are offered, which must not keep a whole context open. */
   GWeakRef device;
+
+  /* Under the object lock. Blocks of past copies are kept for reuse only while
+   * there is memory to copy, as they hold the device. */
+  GQueue spares;
+  guint n_originals;
 };
+
+typedef struct {
+  GstMemory parent;
+  GstClconvBlock *block; /* a shared memory borrows its parent's */
+  guint8 *data;
+  gboolean is_copy;
+  gint writers; /* atomic */
+} PinnedMemory;
 
 G_DEFINE_TYPE (
     GstClconvPinnedAllocator, gst_clconv_pinned_allocator, GST_TYPE_ALLOCATOR)
 
-static GQuark
-block_quark (void)
+static PinnedMemory *
+memory_new (GstAllocator *allocator, GstClconvBlock *block, gsize size,
+    const GstAllocationParams *params)
 {
-  return g_quark_from_static_string ("GstClconvBlock");
+  PinnedMemory *self = g_new0 (PinnedMemory, 1);
+
+  gst_memory_init (&self->parent, params->flags, allocator, NULL,
+      params->prefix + size + params->padding, params->align, params->prefix,
+      size);
+  self->block = block;
+  self->data = block->data + (-(guintptr) block->data & params->align);
+  return self;
 }
 
-/* Wrapped system memory, so that GStreamer itself maps, shares and copies it.
- */
+static GstClconvBlock *
+block_new (GstAllocator *allocator, gsize size)
+{
+  g_autoptr (GstClconvDevice) device =
+      g_weak_ref_get (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->device);
+  g_autoptr (GError) error = NULL;
+  GstClconvBlock *block =
+      device ? gst_clconv_block_new (device, MAX (size, 1), &error) : NULL;
+
+  if (!block)
+    GST_WARNING_OBJECT (allocator, "no pinned memory: %s",
+        error ? error->message : "the device is closed");
+  return block;
+}
+
 static GstMemory *
 gst_clconv_pinned_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  g_autoptr (GstClconvDevice) device =
-      g_weak_ref_get (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->device);
-  gsize used = params->prefix + size + params->padding;
-  g_autoptr (GError) error = NULL;
-  GstClconvBlock *block = device
-      ? gst_clconv_block_new (device, MAX (used + params->align, 1), &error)
-      : NULL;
+  GstClconvBlock *block = block_new (
+      allocator, params->prefix + size + params->padding + params->align);
 
-  if (!block) {
-    GST_WARNING_OBJECT (allocator, "no pinned memory: %s",
-        error ? error->message : "the device is closed");
+  if (!block)
     return gst_allocator_alloc (NULL, size, params);
+
+  GST_OBJECT_LOCK (allocator);
+  GST_CLCONV_PINNED_ALLOCATOR (allocator)->n_originals++;
+  GST_OBJECT_UNLOCK (allocator);
+  return &memory_new (allocator, block, size, params)->parent;
+}
+
+static void
+gst_clconv_pinned_allocator_free (GstAllocator *allocator, GstMemory *memory)
+{
+  GstClconvPinnedAllocator *self = GST_CLCONV_PINNED_ALLOCATOR (allocator);
+  PinnedMemory *pinned = (PinnedMemory *) memory;
+  GQueue unwanted = G_QUEUE_INIT;
+
+  GST_OBJECT_LOCK (self);
+  if (!memory->parent) {
+    g_queue_push_head (
+        pinned->is_copy ? &self->spares : &unwanted, pinned->block);
+    self->n_originals -= !pinned->is_copy;
   }
+  while (self->spares.length > (self->n_originals > 0 ? MAX_SPARES : 0))
+    g_queue_push_head (&unwanted, g_queue_pop_tail (&self->spares));
+  GST_OBJECT_UNLOCK (self);
 
-  GstMemory *memory = gst_memory_new_wrapped (params->flags,
-      block->data + (-(guintptr) block->data & params->align), used,
-      params->prefix, size, block, (GDestroyNotify) gst_clconv_block_free);
+  g_queue_clear_full (&unwanted, (GDestroyNotify) gst_clconv_block_free);
+  g_free (pinned);
+}
 
-  gst_mini_object_set_qdata (
-      GST_MINI_OBJECT (memory), block_quark (), block, NULL);
-  return memory;
+static gpointer
+memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
+{
+  PinnedMemory *self = (PinnedMemory *) memory;
+
+  if (info->flags & GST_MAP_WRITE)
+    g_atomic_int_inc (&self->writers);
+  return self->data;
+}
+
+static void
+memory_unmap (GstMemory *memory, GstMapInfo *info)
+{
+  if (info->flags & GST_MAP_WRITE)
+    g_atomic_int_add (&((PinnedMemory *) memory)->writers, -1);
+}
+
+static GstMemory *
+memory_share (GstMemory *memory, gssize offset, gssize size)
+{
+  GstMemory *root = memory->parent ? memory->parent : memory;
+  PinnedMemory *share = g_new0 (PinnedMemory, 1);
+
+  gst_memory_init (&share->parent,
+      GST_MINI_OBJECT_FLAGS (root) | GST_MINI_OBJECT_FLAG_LOCK_READONLY,
+      memory->allocator, root, memory->maxsize, memory->align,
+      memory->offset + offset, size < 0 ? memory->size - offset : (gsize) size);
+  share->block = ((PinnedMemory *) memory)->block;
+  share->data = ((PinnedMemory *) memory)->data;
+  return &share->parent;
+}
+
+static GstClconvBlock *
+take_spare (GstAllocator *allocator, gsize size)
+{
+  GST_OBJECT_LOCK (allocator);
+  GstClconvBlock *block =
+      g_queue_pop_head (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->spares);
+  GST_OBJECT_UNLOCK (allocator);
+
+  if (block && block->size != size)
+    g_clear_pointer (&block, gst_clconv_block_free);
+  return block ? block : block_new (allocator, size);
+}
+
+/* libav's decoders keep their frames mapped for writing, so GstVideoDecoder
+ * pushes a copy of each. Those copies are pinned too, which saves staging them.
+ * Any other may be kept for long, and is ordinary memory. */
+static GstMemory *
+memory_copy (GstMemory *memory, gssize offset, gssize length)
+{
+  PinnedMemory *self = (PinnedMemory *) memory;
+  gsize size = length < 0 ? memory->size - offset : (gsize) length;
+  const guint8 *from = self->data + memory->offset + offset;
+  GstAllocationParams params = { .align = memory->align };
+  GstClconvBlock *block = g_atomic_int_get (&self->writers) > 0
+      ? take_spare (memory->allocator, size + params.align)
+      : NULL;
+  GstMemory *copy;
+  GstMapInfo map;
+
+  if (block) {
+    PinnedMemory *pinned = memory_new (memory->allocator, block, size, &params);
+
+    pinned->is_copy = TRUE;
+    copy = &pinned->parent;
+  } else {
+    copy = gst_allocator_alloc (NULL, size, &params);
+  }
+  if (copy && gst_memory_map (copy, &map, GST_MAP_WRITE)) {
+    memcpy (map.data, from, size);
+    gst_memory_unmap (copy, &map);
+  }
+  return copy;
 }
 
 static void
@@ -63,12 +188,19 @@ gst_clconv_pinned_allocator_class_init (GstClconvPinnedAllocatorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = gst_clconv_pinned_allocator_finalize;
   GST_ALLOCATOR_CLASS (klass)->alloc = gst_clconv_pinned_allocator_alloc;
+  GST_ALLOCATOR_CLASS (klass)->free = gst_clconv_pinned_allocator_free;
 }
 
 static void
 gst_clconv_pinned_allocator_init (GstClconvPinnedAllocator *self)
 {
-  GST_ALLOCATOR (self)->mem_type = GST_ALLOCATOR_SYSMEM;
+  GstAllocator *allocator = GST_ALLOCATOR (self);
+
+  allocator->mem_type = GST_ALLOCATOR_SYSMEM;
+  allocator->mem_map_full = memory_map;
+  allocator->mem_unmap_full = memory_unmap;
+  allocator->mem_share = memory_share;
+  allocator->mem_copy = memory_copy;
 }
 
 GstAllocator *
@@ -84,12 +216,10 @@ gst_clconv_pinned_allocator_new (GstClconvDevice *device)
 const GstClconvBlock *
 gst_clconv_pinned_memory_get_block (GstMemory *memory, GstClconvDevice *device)
 {
-  if (!memory)
+  if (!memory || !GST_IS_CLCONV_PINNED_ALLOCATOR (memory->allocator))
     return NULL;
 
-  const GstClconvBlock *block = gst_mini_object_get_qdata (
-      GST_MINI_OBJECT (memory->parent ? memory->parent : memory),
-      block_quark ());
+  const GstClconvBlock *block = ((PinnedMemory *) memory)->block;
 
-  return block && block->device == device ? block : NULL;
+  return block->device == device ? block : NULL;
 }

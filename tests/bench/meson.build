@@ -37,3 +37,7 @@ test('bench-check',
 test('bench-smoke', find_program('smoke.py'),
   args: [bench_exe, files('../../tools/bench-chart')], depends: bench_targets,
   env: test_env, suite: 'external', timeout: 900)
+
+test('decoders',
+  executable('test-decoders', 'decoders.c', objects: plugin_object, dependencies: bench_deps),
+  env: test_env, timeout: 600)
