@@ -14,6 +14,10 @@ correct (GstVideoFormatInfo *finfo)
     case GST_VIDEO_FORMAT_P016_LE:
       finfo->poffset[2] = 2;
       break;
+    case GST_VIDEO_FORMAT_VYUY:
+      finfo->poffset[1] = 2;
+      finfo->poffset[2] = 0;
+      return;
     case GST_VIDEO_FORMAT_Y210:
     case GST_VIDEO_FORMAT_Y212_LE:
       finfo->poffset[1] = 2;
