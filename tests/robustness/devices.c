@@ -308,8 +308,8 @@ devices_suite (void)
 
   layer_install ();
   suite_add_tcase (suite, tcase);
-  variant_add_test (tcase, each_call_fails_in_turn);
-  variant_add_test (tcase, each_command_fails_in_turn);
+  variant_add_test_with_regions (tcase, each_call_fails_in_turn);
+  variant_add_test_with_regions (tcase, each_command_fails_in_turn);
   variant_add_test (tcase, each_command_fails_and_blocks_in_turn);
   variant_add_test (tcase, each_command_hangs_in_turn);
   variant_add_test (tcase, nothing_is_allocated_per_frame);

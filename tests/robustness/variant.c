@@ -8,6 +8,10 @@ variant_select (gint index)
   static const Variant variants[] = {
     { NUMBERED_SHIFT " post-messages=true qos=false", 1 },
     { "clstats", 0 },
+    /* Two boxes that together cover the frame. */
+    { NUMBERED_SHIFT " post-messages=true qos=false region=inside feather=2 "
+                     "rectangles=0,0,33,9999;31,0,9999,9999",
+        1 },
   };
 
   if (index % 2)

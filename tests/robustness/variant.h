@@ -30,6 +30,9 @@ typedef struct {
 /* Call it first in a test, with Check's loop index. */
 const Variant *variant_select (gint index);
 #define variant_add_test(tcase, test) tcase_add_loop_test (tcase, test, 0, 4)
+/* Also with clconvolve on regions, where an unfiltered frame matters most. */
+#define variant_add_test_with_regions(tcase, test) \
+  tcase_add_loop_test (tcase, test, 0, 6)
 
 /* Fails the test unless numbered_verify() is content. */
 void assert_numbered (const GstVideoInfo *info, GstBuffer *buffer, guint number,
