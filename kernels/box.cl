@@ -3,71 +3,108 @@
 /* A box blur of one component by running sums, whose cost hardly depends on the
  * radius. The sums are integers, so they do not drift. */
 
-#include "samples.h"
+#include "columns.h"
 
-typedef GstClconvBoxParams Params;
+/* The vertical pass gives fixed-point values, 2049 of which fit 32 bits. */
+#if SAMPLE_SIZE == 1
+typedef ushort Fixed;
+typedef ushort4 FixedQuad;
+#define TO_FIXED convert_ushort4
+#else
+typedef uint Fixed;
+typedef uint4 FixedQuad;
+#define TO_FIXED convert_uint4
+#endif
 
-#define BOX_ARGS \
-  __global const uchar *restrict src, __global uchar *restrict dst, \
-      __global uint *restrict sums, const Params p
+/* The scratch holds the sums of blocks, and then the vertical pass's rows. */
+#define BLOCK_COUNT \
+  ((p->y1 - p->y0 + BOX_BLOCK - 1) / BOX_BLOCK + \
+      (2 * p->anchor_y + 1) / BOX_BLOCK)
+#define QUADS (p->scratch_pitch / 4)
+#define BLOCKS ((__global uint4 *) scratch)
+#define ROWS ((__global FixedQuad *) (BLOCKS + BLOCK_COUNT * QUADS))
 
-/* The scratch holds the vertical pass's rows, and after them the blocks. */
-#define BLOCKS (sums + (p.y1 - p.y0) * p.columns)
-
-INLINE uint
-load (__global const uchar *src, int column, int y, const Params *p)
+INLINE uint4
+to_integers (Quad quad, const Params *p)
 {
-  int row = map_index (y, p->src.height, p->border);
-  uint sample = CHANNEL_AT (
-      const Sample, src, p->src, p->first_column + column, max (row, 0));
+#if SAMPLE_SIZE == 1
+  return (uint4) (quad) >> (uint4) (0, 8, 16, 24) & 0xffu;
+#else
+  return convert_uint4 (as_ushort4 (quad)) & p->mask;
+#endif
+}
 
-  return row < 0 ? p->black : sample & p->mask;
+/* The sum of @count rows from @top. */
+INLINE uint4
+sum_rows (__global const uchar *src, int x, int top, int count, const Params *p)
+{
+  uint4 sum = 0;
+
+#pragma unroll 1
+  for (int done = 0; done < count; done += COLUMN_ROWS) {
+    Quad quads[COLUMN_ROWS];
+
+    load_rows (quads, src, x, top + done, p);
+#pragma unroll
+    for (int i = 0; i < COLUMN_ROWS; i++)
+      sum += to_integers (done + i < count ? quads[i] : 0, p);
+  }
+  return sum;
 }
 
 /* Sums blocks of rows, so that the next pass starts anywhere in few steps. */
 __kernel void
-box_blocks (BOX_ARGS)
+box_blocks (CONVOLUTION_ARGS)
 {
+  const Params *p = &params;
   int column = get_global_id (0), block = get_global_id (1);
-  int top = p.y0 - p.reach_y + block * BOX_BLOCK;
-  uint sum = 0;
 
-  if (column >= p.columns)
-    return;
-#pragma unroll 8
-  for (int i = 0; i < BOX_BLOCK; i++)
-    sum += load (src, column, top + i, &p);
-  BLOCKS[block * p.columns + column] = sum;
+  if (column < QUADS)
+    BLOCKS[block * QUADS + column] = sum_rows (src, p->scratch_x + 4 * column,
+        p->y0 - p->anchor_y - 1 + block * BOX_BLOCK, BOX_BLOCK, p);
 }
 
-/* An item slides the box down BOX_BLOCK rows of one column. */
+/* An item slides the box down BOX_BLOCK rows of one column of quads. */
 __kernel void
-box_down (BOX_ARGS)
+box_down (CONVOLUTION_ARGS)
 {
+  const Params *p = &params;
   int column = get_global_id (0), block = get_global_id (1);
-  int top = p.y0 + block * BOX_BLOCK, taps = 2 * p.reach_y + 1;
-  uint sum = 0;
+  int x = p->scratch_x + 4 * column, top = p->y0 + block * BOX_BLOCK;
+  int reach = p->anchor_y, whole = (2 * reach + 1) / BOX_BLOCK;
 
-  if (column >= p.columns)
+  if (column >= QUADS)
     return;
-#pragma unroll 8
-  for (int i = 0; i < taps / BOX_BLOCK; i++)
-    sum += BLOCKS[(block + i) * p.columns + column];
-#pragma unroll 4
-  for (int i = taps / BOX_BLOCK * BOX_BLOCK; i < taps; i++)
-    sum += load (src, column, top - p.reach_y + i, &p);
 
-  uint above = load (src, column, top - p.reach_y - 1, &p);
+  /* The whole taps of the row above the first. */
+  uint4 sum = sum_rows (src, x, top - reach - 1 + whole * BOX_BLOCK,
+      (2 * reach + 1) % BOX_BLOCK, p);
+  uint4 below = to_integers (gather (src, x, x, top + reach, p), p);
 
 #pragma unroll 8
-  for (int y = top; y < top + BOX_BLOCK; y++) {
-    uint below = load (src, column, y + p.reach_y + 1, &p);
+  for (int i = 0; i < whole; i++)
+    sum += BLOCKS[(block + i) * QUADS + column];
 
-    if (y < p.y1)
-      sums[(y - p.y0) * p.columns + column] =
-          (sum + p.edge_y * (above + below)) * p.scale_y + 0.5f;
-    above = load (src, column, y - p.reach_y, &p);
-    sum += below - above;
+#pragma unroll 1
+  for (int y = top; y < min (top + BOX_BLOCK, p->y1); y += COLUMN_ROWS) {
+    Quad leaving[COLUMN_ROWS], coming[COLUMN_ROWS];
+
+    load_rows (leaving, src, x, y - reach - 1, p);
+    load_rows (coming, src, x, y + reach + 1, p);
+#pragma unroll
+    for (int i = 0; i < COLUMN_ROWS; i++) {
+      uint4 above = to_integers (leaving[i], p);
+
+      sum += below - above;
+      below = to_integers (coming[i], p);
+
+      float4 total =
+          convert_float4 (sum) + p->box_edge * convert_float4 (above + below);
+
+      if (y + i < p->y1)
+        ROWS[(y + i - p->y0) * QUADS + column] = TO_FIXED (
+            as_uint4 (total * p->box_scale + ROUNDER) - as_uint (ROUNDER));
+    }
   }
 }
 
@@ -100,34 +137,48 @@ scan (__local uint *values, int count, __local uint *totals)
   }
 }
 
-/* A group takes a span of one row. */
+/* A group takes a span of one component of one row. */
 __kernel void
-box_across (BOX_ARGS, __local uint *totals)
+box_across (CONVOLUTION_ARGS)
 {
-  __local uint running[BOX_SPAN];
-  int left = p.x0 + get_group_id (0) * p.span, row = get_group_id (1);
-  int width = min (p.span, p.x1 - left), taps = 2 * p.reach_x + 1;
-  uint black = p.black * (2 * (p.reach_y + p.edge_y) + 1) * p.scale_y + 0.5f;
+  __local uint running[BOX_SPAN], totals[BOX_GROUP];
+  const Params *p = &params;
+  int item = get_local_id (0), items = get_local_size (0);
+  int lane = p->box_lane, step = STEP_OF (lane), row = get_group_id (1);
+  int size = step == MIN_STEP ? p->width : (p->width + 1) / 2;
+  int left = p->x0 / step + get_group_id (0) * p->box_span;
+  int width = min (p->box_span, (p->x1 + step - 1) / step - left);
+  int ones = 2 * p->anchor_x + 1, count = width + ones + 2;
+  __global const Fixed *from =
+      (__global const Fixed *) (ROWS + row * QUADS) + (lane - p->scratch_x);
 
   /* Entry 2 is the first whole tap of the first output. */
-#pragma unroll 4
-  for (int i = get_local_id (0); i < width + taps + 2;
-       i += get_local_size (0)) {
-    int x = map_index (left - p.reach_x - 2 + i, p.src.width, p.border);
-    uint sum = sums[row * p.columns + max (x - p.first_column, 0)];
+  int origin = left - p->anchor_x - 2;
+  int before = clamp (-origin, 0, count),
+      after = clamp (size - origin, 0, count);
 
-    running[i] = x < 0 ? black : sum;
+#pragma unroll 8
+  for (int i = before + item; i < after; i += items)
+    running[i] = from[(origin + i) * step];
+  for (int k = item; k < before + count - after; k += items) {
+    int i = k < before ? k : k - before + after;
+    int x = map_index (origin + i, size, p->border);
+
+    running[i] = x < 0 ? p->box_black : from[x * step];
   }
   barrier (CLK_LOCAL_MEM_FENCE);
-  scan (running, width + taps + 2, totals);
+  scan (running, count, totals);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (int i = get_local_id (0); i < width; i += get_local_size (0)) {
-    uint whole = running[i + taps + 1] - running[i + 1];
-    uint edges = running[i + taps + 2] - running[i] - whole;
-    uint code = (whole + p.edge_x * edges) * p.scale_x + 0.5f;
+  __global Sample *to = (__global Sample *) (dst +
+      (p->dst_offset + (p->y0 + row) * p->dst_pitch));
 
-    CHANNEL_AT (Sample, dst, p.dst, left + i, p.y0 + row) =
-        min (code << p.shift, p.mask);
+#pragma unroll 4
+  for (int i = item; i < width; i += items) {
+    uint whole = running[i + ones + 1] - running[i + 1];
+    uint edges = running[i + ones + 2] - running[i] - whole;
+    float code = (whole + p->box_edge * edges) * p->box_scale + ROUNDER;
+
+    to[(left + i) * step + lane] = as_uint (code) << p->shift;
   }
 }

@@ -1,40 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The vertical pass of a separable kernel too long for one tile. It also
- * filters the columns beyond the left and right borders, so the horizontal pass
- * (full.cl) knows nothing of them. */
+/* The vertical pass of a separable kernel too long for one tile; full.cl does
+ * the other. An item sums ITEM_ROWS rows of one column of quads, and takes its
+ * input COLUMN_ROWS rows at a time. The taps have ITEM_ROWS zeros on either
+ * side. */
 
-#define LOAD_ROWS (ITEM_ROWS + TAPS_Y - 1)
+#include "columns.h"
 #include "tile.h"
+
+/* One running sum of many taps loses too much at 16 bits. */
+#define BLOCK 128
 
 TILED_KERNEL
 down (CONVOLUTION_ARGS)
 {
-  __local uint table[LOAD_ROWS];
   const Params *p = &params;
   int column = get_global_id (0), x = p->scratch_x + 4 * column;
   int first_row = get_group_id (1) * ITEM_ROWS;
+  __global float4 *out = scratch + first_row * (p->scratch_pitch / 4) + column;
   float4 totals[ITEM_ROWS] = { 0 };
 
-  for (int chunk = 0; chunk < p->taps_y; chunk += TAPS_Y) {
-    bool black_rows =
-        map_rows (table, LOAD_ROWS, p->y0 + first_row + chunk - p->anchor_y, p);
-    Quad quads[LOAD_ROWS];
-    float4 sums[ITEM_ROWS];
+  if (4 * column >= p->scratch_pitch)
+    return;
 
-    barrier (CLK_LOCAL_MEM_FENCE);
-    load_column (quads, src, table, black_rows, x, x, p);
-    filter_down (sums, quads, taps + p->second_taps + chunk, p);
+  for (int block = ITEM_ROWS; block < p->taps_y; block += BLOCK) {
+    float4 sums[ITEM_ROWS] = { 0 };
+
+#pragma unroll 1
+    for (int j = block; j < min (block + BLOCK, p->taps_y); j += COLUMN_ROWS) {
+      TAP_SPACE const Tap *near = taps + p->second_taps + j - ITEM_ROWS;
+      Quad quads[COLUMN_ROWS];
+
+      load_rows (quads, src, x, p->y0 + first_row + j - p->anchor_y, p);
+      UNROLL
+      for (int i = 0; i < COLUMN_ROWS; i++) {
+        float4 samples = unpack_weighted (quads[i], p);
+
+        UNROLL
+        for (int row = 0; row < ITEM_ROWS; row++)
+          sums[row] += TAP_QUAD (tap_at (near, ITEM_ROWS + i - row)) * samples;
+      }
+    }
     UNROLL
     for (int row = 0; row < ITEM_ROWS; row++)
       totals[row] += sums[row];
-    barrier (CLK_LOCAL_MEM_FENCE);
   }
 
   UNROLL
   for (int row = 0; row < ITEM_ROWS; row++) {
-    if (4 * column < p->scratch_pitch && p->y0 + first_row + row < p->y1)
-      scratch[(first_row + row) * (p->scratch_pitch / 4) + column] =
-          totals[row];
+    if (p->y0 + first_row + row < p->y1)
+      out[row * (p->scratch_pitch / 4)] = totals[row];
   }
 }

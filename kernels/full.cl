@@ -3,15 +3,8 @@
 /* A full 2D kernel over a tile of floats. Each item sums one run on ITEM_ROWS
  * rows, so a value read from local memory serves many taps.
  *
- * GRADIENT      two kernels are summed, and the output is their length
  * FROM_SCRATCH  the input is what down.cl wrote */
 
-#define INPUT_ROWS (TILE_ROWS + TAPS_Y - 1)
-
-/* The items share out the tile's columns, in as many bands as there are items
- * for. */
-#define BANDS (GROUP > TILE_QUADS ? GROUP / TILE_QUADS : 1)
-#define LOAD_ROWS ((INPUT_ROWS + BANDS - 1) / BANDS)
 #include "tile.h"
 
 /* Where a row starts; the distance between two items' rows is odd. */
@@ -22,43 +15,74 @@
 #define IN_BLOCKS (CHUNKED || (SAMPLE_SIZE == 2 && TAPS_X * TAPS_Y > 128))
 #define BLOCK_ROWS 8
 
-#if UNROLLED && TAPS_X * TAPS_Y <= UNROLL_LIMIT
+#if UNROLLED && TAPS_X * TAPS_Y <= 49
 #define UNROLL_ROWS UNROLL
 #else
 #define UNROLL_ROWS _Pragma ("unroll 1")
 #endif
 
-/* Fills the tile from @even, @odd (see load_column) and @top. */
+typedef float4 Tile;
+#define ROW_BUNCH 4
+
 INLINE void
-load_tile (__local float4 *tile, __local uint *table, __global const uchar *src,
-    __global const float4 *scratch, int even, int odd, int top, const Params *p)
+put_quad (__local Tile *tile, int column, uint row, Quad quad, const Params *p)
 {
-  bool black_rows =
-      !FROM_SCRATCH && map_rows (table, BANDS * LOAD_ROWS, top, p);
+  if ((uint) column < TILE_QUADS)
+    tile[ROW_START (row) + column] = unpack_weighted (quad, p);
+}
 
-  barrier (CLK_LOCAL_MEM_FENCE);
+INLINE void
+put_wide (__local Tile *tile, int column, int row, Wide wide, const Params *p)
+{
+  put_quad (tile, column, row, wide.s0, p);
+  put_quad (tile, column + 1, row, wide.s1, p);
+#if WIDE_QUADS == 4
+  put_quad (tile, column + 2, row, wide.s2, p);
+  put_quad (tile, column + 3, row, wide.s3, p);
+#endif
+}
 
-  for (uint i = get_local_id (0); i < TILE_QUADS * BANDS; i += GROUP) {
-    uint column = i % TILE_QUADS, first_row = i / TILE_QUADS * LOAD_ROWS;
-    int x = 4 * column;
-    Quad quads[LOAD_ROWS];
+#include "load.h"
 
-    if (!FROM_SCRATCH)
-      load_column (
-          quads, src, table + first_row, black_rows, even + x, odd + x, p);
-    UNROLL
-    for (uint k = 0; k < LOAD_ROWS; k++) {
-      int row = first_row + k;
+/* Like load_tile(), from what down.cl wrote. */
+INLINE void
+load_scratch (__local Tile *tile, __global const float4 *scratch, int even,
+    int odd, int top, const Params *p)
+{
+  int end = p->width * MIN_STEP / 4 * 4, last = p->scratch_pitch / 4 - 1;
+  Border border = find_border (min (even, odd), end, p);
 
-      if (row < INPUT_ROWS)
-        tile[ROW_START ((uint) row) + column] = FROM_SCRATCH
-            ? load_scratch (
-                  scratch, even + x, odd + x, min (top + row, p->y1 - 1), p)
-            : unpack_weighted (quads[k], p);
-    }
+  /* Gather whatever column has either of its halves outside. */
+  if (TWO_STEPS) {
+    Border later = find_border (max (even, odd), end, p);
+    int after = max (later.after, border.before);
+
+    border.columns += border.after - after;
+    border.after = after;
   }
 
-  barrier (CLK_LOCAL_MEM_FENCE);
+#pragma unroll 4
+  for (uint i = get_local_id (0); i < TILE_QUADS * TILE_ROWS; i += GROUP) {
+    uint row = i / TILE_QUADS;
+    int column = i % TILE_QUADS;
+    __global const float4 *from =
+        scratch + (min (top + (int) row, p->y1 - 1) - p->y0) * (last + 1);
+    float4 quad = from[clamp ((even - p->scratch_x) / 4 + column, 0, last)];
+
+    if (TWO_STEPS)
+      quad.odd = from[clamp ((odd - p->scratch_x) / 4 + column, 0, last)].odd;
+    if (column >= border.before && column < border.after)
+      tile[ROW_START (row) + column] = quad;
+  }
+
+#pragma unroll 2
+  for (uint i = get_local_id (0); i < border.columns * TILE_ROWS; i += GROUP) {
+    uint row = i % TILE_ROWS;
+    int column = border_column (border, i / TILE_ROWS);
+
+    tile[ROW_START (row) + column] = gather_scratch (scratch, even + 4 * column,
+        odd + 4 * column, min (top + (int) row, p->y1 - 1), p);
+  }
 }
 
 INLINE void
@@ -71,10 +95,10 @@ end_block (float *totals, float *sums)
   }
 }
 
-/* Adds @rows rows of taps, @pitch apart, over the tile from @corner. @others
- * are the totals of whole blocks, or a gradient's second sums. */
+/* Adds @rows rows of taps, @pitch apart, over the tile from @corner. Whole
+ * blocks go from @sums to @totals. */
 INLINE void
-filter_tile (float (*sums)[RUN], float (*others)[RUN],
+filter_tile (float (*sums)[RUN], float (*totals)[RUN],
     __local const float4 *corner, TAP_SPACE const Tap *taps, int pitch,
     int rows)
 {
@@ -90,10 +114,8 @@ filter_tile (float (*sums)[RUN], float (*others)[RUN],
       if (j < 0 || j >= rows)
         continue;
       filter_across (sums[row], line, taps + j * pitch);
-      if (GRADIENT)
-        filter_across (others[row], line, taps + (rows + j) * pitch);
       if (IN_BLOCKS && (j % BLOCK_ROWS == BLOCK_ROWS - 1 || j == rows - 1))
-        end_block (others[row], sums[row]);
+        end_block (totals[row], sums[row]);
     }
   }
 }
@@ -102,14 +124,13 @@ TILED_KERNEL
 full (CONVOLUTION_ARGS)
 {
   __local float4 tile[ROW_START (INPUT_ROWS)];
-  __local uint table[BANDS * LOAD_ROWS];
   const Params *p = &params;
   int left = p->x0 + get_group_id (0) * TILE_WIDTH;
   int top = p->y0 + get_group_id (1) * TILE_ROWS;
-  int2 run = locate_run (get_local_id (0));
+  int2 run = locate (get_local_id (0), RUNS, 4);
   __local const float4 *corner =
       tile + run.y * ROW_START (ITEM_ROWS) + run.x * (RUN / 4);
-  float sums[ITEM_ROWS][RUN] = { 0 }, others[ITEM_ROWS][RUN] = { 0 };
+  float sums[ITEM_ROWS][RUN] = { 0 }, totals[ITEM_ROWS][RUN] = { 0 };
 
 #if CHUNKED
   int chunks_x = p->taps_x / TAPS_X;
@@ -117,28 +138,28 @@ full (CONVOLUTION_ARGS)
 
   for (int chunk = 0; chunk < chunks_x * chunks_y; chunk++) {
     int i = chunk % chunks_x * TAPS_X, j = chunk / chunks_x * TAPS_Y;
+    int even = left + (i - p->anchor_x) * STEP_EVEN;
+    int odd = left + (i - p->anchor_x) * STEP_ODD;
 
-    load_tile (tile, table, src, scratch, left + (i - p->anchor_x) * STEP_EVEN,
-        left + (i - p->anchor_x) * STEP_ODD,
-        FROM_SCRATCH ? top : top + j - p->anchor_y, p);
-    filter_tile (sums, others, corner, taps + j * p->taps_x + i, p->taps_x,
+    if (FROM_SCRATCH)
+      load_scratch (tile, scratch, even, odd, top, p);
+    else
+      load_tile (tile, src, even, odd, top + j - p->anchor_y, p);
+    barrier (CLK_LOCAL_MEM_FENCE);
+    filter_tile (sums, totals, corner, taps + j * p->taps_x + i, p->taps_x,
         FROM_SCRATCH ? 1 : min (TAPS_Y, p->taps_y - j));
+    barrier (CLK_LOCAL_MEM_FENCE);
   }
 #else
-  load_tile (tile, table, src, scratch, left - 4 * MARGIN, left - 4 * MARGIN,
-      top - TAPS_Y / 2, p);
-  filter_tile (sums, others, corner, taps, TAPS_X, TAPS_Y);
+  load_tile (
+      tile, src, left - 4 * MARGIN, left - 4 * MARGIN, top - TAPS_Y / 2, p);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  filter_tile (sums, totals, corner, taps, TAP_PITCH, TAPS_Y);
 #endif
 
   UNROLL
   for (int row = 0; row < ITEM_ROWS; row++) {
-    float *result = IN_BLOCKS ? others[row] : sums[row];
-
-    UNROLL
-    for (int i = 0; i < RUN * GRADIENT; i++)
-      result[i] =
-          sqrt (result[i] * result[i] + others[row][i] * others[row][i]);
-    store_run (
-        src, dst, result, left + run.x * RUN, top + run.y * ITEM_ROWS + row, p);
+    store_run (src, dst, IN_BLOCKS ? totals[row] : sums[row],
+        left + run.x * RUN, top + run.y * ITEM_ROWS + row, p);
   }
 }

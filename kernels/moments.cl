@@ -2,8 +2,8 @@
 
 /* The moments of each lane of a plane. A group takes every nth row, an item
  * every nth vector along it, and the group reduces what its items found. Where
- * three lanes do not fit a vector, the second axis takes every third vector, so
- * that an item's vectors all start at the same lane.
+ * three lanes do not fit a vector, three groups take every third vector each,
+ * so that an item's vectors all start at the same lane.
  *
  * The host launches so many groups that an item sees at most 65536 vectors.
  *
@@ -33,32 +33,43 @@ load_vector (__global const Sample *from)
 #endif
 }
 
+#define ROW(y) ((__global const Sample *) (src + (p.offset + (y) *p.pitch)))
 #define ELEMENT(i) ((Moments){ sum.s##i, squares.s##i, least.s##i, most.s##i })
 
-__kernel void
-moments (__global const uchar *restrict src,
-    __global Moments *restrict partials, __local Moments *tree,
-    const GstClconvMomentsParams p)
+/* Rows whose loads overlap. */
+#define BATCH (ALIGNED ? 4 : 1)
+
+INLINE void
+reduce_plane (__global const uchar *src, __global Moments *partials,
+    __local Moments *tree, const GstClconvMomentsPlane p, int max_lanes,
+    uint mask, int shift)
 {
-  int phases = get_num_groups (1), phase = get_group_id (1);
+  int group = get_group_id (0) - p.first_group, item = get_local_id (0);
+  int phases = p.lanes == 3 ? 3 : 1, phase = group % phases;
+  int first_row = group / phases, items = get_local_size (0);
   int whole = min (p.samples, p.padding) / 16;
   uint16 least = UINT_MAX, most = 0, sum = 0;
   Squares squares = 0;
 
-  for (int y = get_group_id (0); y < p.rows; y += get_num_groups (0)) {
-    __global const Sample *row =
-        (__global const Sample *) (src + (p.offset + y * p.pitch));
+  for (int y = first_row; y < p.rows; y += BATCH * p.row_groups) {
+    for (int i = item * phases + phase; i < whole; i += items * phases) {
+      Samples loaded[BATCH];
 
-    for (int i = get_local_id (0) * phases + phase; i < whole;
-         i += get_local_size (0) * phases) {
-      uint16 values = CONVERT (load_vector (row + 16 * i), uint16);
+      UNROLL
+      for (int k = 0; k < BATCH; k++)
+        loaded[k] =
+            load_vector (ROW (min (y + k * p.row_groups, p.rows - 1)) + 16 * i);
+      UNROLL
+      for (int k = 0; k < BATCH && y + k * p.row_groups < p.rows; k++) {
+        uint16 values = CONVERT (loaded[k], uint16);
 
-      if (SAMPLE_SIZE == 2)
-        values = (values & p.mask) >> p.shift;
-      least = values < least ? values : least;
-      most = values > most ? values : most;
-      sum += values;
-      squares += TO_SQUARES (values * values);
+        if (SAMPLE_SIZE == 2)
+          values = (values & mask) >> shift;
+        least = values < least ? values : least;
+        most = values > most ? values : most;
+        sum += values;
+        squares += TO_SQUARES (values * values);
+      }
     }
   }
 
@@ -66,9 +77,9 @@ moments (__global const uchar *restrict src,
     ELEMENT (3), ELEMENT (4), ELEMENT (5), ELEMENT (6), ELEMENT (7),
     ELEMENT (8), ELEMENT (9), ELEMENT (a), ELEMENT (b), ELEMENT (c),
     ELEMENT (d), ELEMENT (e), ELEMENT (f) };
-  int group = get_group_id (0) * phases + phase;
 
-  for (int lane = 0; lane < p.lanes; lane++) {
+  /* Every group makes the same rounds: PoCL wants barriers to be that plain. */
+  for (int lane = 0; lane < max_lanes; lane++) {
     Moments mine = no_moments ();
 
     for (int i = 0, at = phase; i < 16; i++) {
@@ -80,13 +91,10 @@ moments (__global const uchar *restrict src,
     /* What is left of each row after its whole vectors. */
     int first = 16 * whole + (lane + p.lanes - 16 * whole % p.lanes) % p.lanes;
 
-    for (int y = get_global_id (0); y < p.rows && phase == 0;
-         y += get_global_size (0)) {
-      __global const Sample *row =
-          (__global const Sample *) (src + (p.offset + y * p.pitch));
-
+    for (int y = first_row + item * p.row_groups; y < p.rows && phase == 0;
+         y += items * p.row_groups) {
       for (int x = first; x < p.samples; x += p.lanes) {
-        uint value = (row[x] & p.mask) >> p.shift;
+        uint value = (ROW (y)[x] & mask) >> shift;
 
         if (x != p.padding)
           mine = merge_moments (
@@ -95,7 +103,29 @@ moments (__global const uchar *restrict src,
     }
 
     mine = reduce_moments (mine, tree);
-    if (get_local_id (0) == 0)
+    if (item == 0 && lane < p.lanes)
       partials[p.first_partial + group * p.lanes + lane] = mine;
   }
+}
+
+/* One launch for all planes, as a launch costs about as much as a plane. A
+ * null buffer stands for the first. */
+__kernel void
+moments (__global const uchar *plane0, __global const uchar *plane1,
+    __global const uchar *plane2, __global const uchar *plane3,
+    __global Moments *partials, __local Moments *tree,
+    const GstClconvMomentsParams p)
+{
+  __global const uchar *src = plane0;
+  GstClconvMomentsPlane plane = p.planes[0];
+
+  UNROLL
+  for (int i = 1; i < 4; i++) {
+    if (get_group_id (0) >= p.planes[i].first_group) {
+      src = i == 1 ? plane1 : i == 2 ? plane2 : plane3;
+      plane = p.planes[i];
+    }
+  }
+  reduce_plane (
+      src ? src : plane0, partials, tree, plane, p.max_lanes, p.mask, p.shift);
 }

@@ -12,19 +12,8 @@
 INLINE float4
 load (__global const uchar *src, int x, int shift, int y, const Params *p)
 {
-  int row = map_index (y, p->rows, p->border);
-  __global const Sample *samples = (__global const Sample *) (src +
-      (p->src_offset + max (row, 0) * p->src_pitch));
-  int4 at = (int4) (map_sample (x + shift * STEP_EVEN, p),
-      map_sample (x + 1 + shift * STEP_ODD, p),
-      map_sample (x + 2 + shift * STEP_EVEN, p),
-      map_sample (x + 3 + shift * STEP_ODD, p));
-  int4 safe = max (at, 0);
-  uint4 values = (uint4) (samples[safe.x], samples[safe.y], samples[safe.z],
-      samples[safe.w]);
-
-  values = (at | row) < 0 ? LANES (uint4, p->black, x) : values;
-  return unpack_weighted (PACK (values), p);
+  return unpack_weighted (
+      gather (src, x + shift * STEP_EVEN, x + shift * STEP_ODD, y, p), p);
 }
 
 INLINE void
@@ -98,20 +87,13 @@ naive_across (CONVOLUTION_ARGS)
   if (x >= p->x1)
     return;
 
-  __global const float *centre = (__global const float *) scratch +
-      ((y - p->y0) * p->scratch_pitch + x - p->scratch_x);
-
   for (int block = 0; block < p->taps_x; block += BLOCK) {
     float4 sum = 0.0f;
 
-    for (int i = block; i < min (block + BLOCK, p->taps_x); i++) {
-      int even = (i - p->anchor_x) * STEP_EVEN;
-      int odd = (i - p->anchor_x) * STEP_ODD;
-
+    for (int i = block; i < min (block + BLOCK, p->taps_x); i++)
       sum += TAP_QUAD (taps[i]) *
-          (float4) (centre[even], centre[odd + 1], centre[even + 2],
-              centre[odd + 3]);
-    }
+          gather_scratch (scratch, x + (i - p->anchor_x) * STEP_EVEN,
+              x + (i - p->anchor_x) * STEP_ODD, y, p);
     total += sum;
   }
   store (src, dst, total, x, y, p);

@@ -22,11 +22,15 @@
 /* Samples that a tiled work-item filters along a row. */
 #define RUN 16
 
+/* Rows that an item loads at once down a column. */
+#define COLUMN_ROWS 8
+
 /* Rows that a box filter sums ahead of time, and that one item walks. */
 #define BOX_BLOCK 32
 
 /* Entries of the local running sum along a row of a box filter. */
 #define BOX_SPAN 6144
+#define BOX_GROUP 256
 
 /* Samples to a step along a strip, and rows to a step down it. */
 #define STRIP_STEP 64
@@ -57,12 +61,21 @@ typedef struct {
   int x0, y0, x1, y1; /* the samples to write; x0 is a multiple of RUN */
 
   int taps_x, taps_y, anchor_x, anchor_y;
+  float down_sums[2]; /* of the vertical taps for even and odd samples */
   int second_taps; /* where the vertical ones, or a gradient's second, start */
 
   /* Floats between two passes: the sample at which its rows begin, and their
    * length. For strips, see strip.cl. */
   int scratch_x, scratch_pitch;
   int strip_width, strip_rows, strip_scratch, strip_bands;
+
+  /* A box has 2 anchor + 1 taps of 1 between two of box_edge, and its sum is
+   * multiplied by box_scale. The rest is for the horizontal pass: the lane that
+   * it filters, black in fixed point, and the outputs of one group. */
+  float box_edge, box_scale;
+  int box_lane;
+  unsigned box_black;
+  int box_span;
 } GstClconvParams;
 
 /* One component of a plane. */
@@ -70,20 +83,6 @@ typedef struct {
   unsigned offset, pitch, step; /* bytes */
   int width, height;
 } GstClconvChannel;
-
-typedef struct {
-  GstClconvChannel src, dst;
-  unsigned mask, black;
-  int shift, border;
-  int x0, y0, x1, y1;
-  int first_column, columns; /* those that the vertical pass covers */
-  int span;                  /* outputs of a group in the horizontal pass */
-
-  /* Along each axis: 2 reach + 1 taps of 1, between two of @edge. */
-  int reach_x, reach_y;
-  float edge_x, edge_y;
-  float scale_y, scale_x; /* to fixed point, and from it to code values */
-} GstClconvBoxParams;
 
 typedef struct {
   GstClconvChannel colour, alpha, pairs;
@@ -98,7 +97,13 @@ typedef struct {
   unsigned offset, pitch;
   int samples, rows, lanes;
   int padding; /* a sample inside the row that is no part of the picture */
+  int first_group, row_groups;
+  int first_partial;
+} GstClconvMomentsPlane;
+
+typedef struct {
+  GstClconvMomentsPlane planes[4];
+  int max_lanes;
   unsigned mask;
   int shift;
-  int first_partial;
 } GstClconvMomentsParams;

@@ -1,44 +1,57 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Both passes of a separable kernel in one tile. The vertical one goes first,
- * straight from global memory, so the tile needs no rows above and below. */
+/* Both passes of a separable kernel in one work-group. The samples are loaded
+ * as they are stored, filtered down into floats, and those filtered across. */
 
-#define LOAD_ROWS (ITEM_ROWS + TAPS_Y - 1)
-#include "tile.h"
+#include "raw.h"
 
 #define PITCH (TILE_QUADS | 1)
+
+/* Sets ITEM_ROWS @sums from the column of quads at @top. */
+INLINE void
+filter_down (float4 *sums, __local const Quad *top, TAP_SPACE const Tap *taps,
+    const Params *p)
+{
+  UNROLL
+  for (int i = 0; i < ITEM_ROWS + TAPS_Y - 1; i++) {
+    float4 samples = unpack_weighted (top[i * RAW_PITCH], p);
+
+    UNROLL
+    for (int row = 0; row < ITEM_ROWS; row++) {
+      if (i == row)
+        sums[row] = TAP_QUAD (tap_at (taps, 0)) * samples;
+      else if (i > row && i - row < TAPS_Y)
+        sums[row] = TAP_QUAD (tap_at (taps, i - row)) * samples + sums[row];
+    }
+  }
+}
 
 TILED_KERNEL
 separable (CONVOLUTION_ARGS)
 {
+  __local Quad raw[RAW_SIZE] __attribute__ ((aligned (16)));
   __local float4 tile[TILE_ROWS * PITCH];
-  __local uint table[TILE_ROWS + TAPS_Y - 1];
   const Params *p = &params;
   int left = p->x0 + get_group_id (0) * TILE_WIDTH;
   int top = p->y0 + get_group_id (1) * TILE_ROWS;
-  bool black_rows =
-      map_rows (table, TILE_ROWS + TAPS_Y - 1, top - TAPS_Y / 2, p);
 
+  load_tile (
+      raw, src, left - 4 * MARGIN, left - 4 * MARGIN, top - TAPS_Y / 2, p);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (uint i = get_local_id (0); i < TILE_QUADS * (TILE_ROWS / ITEM_ROWS);
-       i += GROUP) {
+  SHARE_OUT (i, TILE_QUADS * (TILE_ROWS / ITEM_ROWS)) {
     int column = i % TILE_QUADS, first_row = i / TILE_QUADS * ITEM_ROWS;
-    int x = left + 4 * (column - MARGIN);
-    Quad quads[LOAD_ROWS];
     float4 sums[ITEM_ROWS];
 
-    load_column (quads, src, table + first_row, black_rows, x, x, p);
-    filter_down (sums, quads, taps + TAPS_X, p);
+    filter_down (sums, raw + RAW_AT (column, first_row), taps + TAP_PITCH, p);
     UNROLL
     for (int row = 0; row < ITEM_ROWS; row++)
       tile[(first_row + row) * PITCH + column] = sums[row];
   }
-
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  for (uint i = get_local_id (0); i < RUNS * TILE_ROWS; i += GROUP) {
-    int2 run = locate_run (i);
+  SHARE_OUT (i, RUNS * TILE_ROWS) {
+    int2 run = locate (i, RUNS, 4);
     float line[4 * LINE_QUADS], sums[RUN] = { 0 };
 
     load_line (line, tile + run.y * PITCH + run.x * (RUN / 4));

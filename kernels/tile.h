@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The steps that the tiled kernels are made of. A work-group writes a tile. Its
- * items load columns of quads, so that neighbours read neighbouring words, and
- * write runs along rows, keeping the sums in registers.
+/* The steps that the tiled kernels are made of. A work-group loads a tile into
+ * local memory, and each item then filters runs along its rows, keeping the
+ * sums in registers.
  *
  * GROUP                 items in a work-group
  * TILE_WIDTH, TILE_ROWS samples and rows that a group writes
  * ITEM_ROWS             rows that an item sums at once
  * TAPS_X, TAPS_Y        the kernel's size, or a chunk's
+ * TAPS_SPARSE           TAPS_X for chroma in packed 4:2:2; no more than it
  * CHUNKED               the kernel has any size, and is walked in chunks
- * UNROLLED              0 on CPUs, whose compilers take too long over it
- * LOAD_ROWS             set by the includer: rows in a loaded column */
+ * UNROLLED              0 on CPUs, whose compilers take too long over it */
 
 #pragma once
 
@@ -25,8 +25,19 @@
 #define TILED_KERNEL \
   __kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
 
+/* The group's items take turns at @count pieces of work. */
+#define SHARE_OUT(i, count) \
+  _Pragma ("unroll 1") for (uint i = get_local_id (0); i < (count); i += GROUP)
+
 #define QUADS_FOR(samples) (((samples) + 3) / 4)
 #define RUNS (TILE_WIDTH / RUN)
+
+#define REACH_OF(sample) \
+  ((STEP_OF (sample) > MIN_STEP ? TAPS_SPARSE : TAPS_X) / 2)
+#define USES_TAP(sample, k) \
+  (CHUNKED || \
+      ((k) >= TAPS_X / 2 - REACH_OF (sample) && \
+          (k) <= TAPS_X / 2 + REACH_OF (sample)))
 
 /* A tile's rows have MARGIN quads on the left, and SPARE in all, that only
  * feed the taps. A chunk's first tap is its run's first sample. */
@@ -35,7 +46,10 @@
 #define SPARE QUADS_FOR ((TAPS_X - 1) * MAX_STEP)
 #define FIRST_TAP_OF(sample) (sample)
 #else
-#define MARGIN QUADS_FOR (TAPS_X / 2 * MAX_STEP)
+#define MARGIN \
+  QUADS_FOR (REACH_OF (0) * STEP_EVEN > REACH_OF (1) * STEP_ODD \
+          ? REACH_OF (0) * STEP_EVEN \
+          : REACH_OF (1) * STEP_ODD)
 #define SPARE (2 * MARGIN)
 #define FIRST_TAP_OF(sample) \
   (4 * MARGIN + (sample) -TAPS_X / 2 * STEP_OF (sample))
@@ -43,104 +57,77 @@
 #define TILE_QUADS (TILE_WIDTH / 4 + SPARE)
 #define LINE_QUADS (RUN / 4 + SPARE)
 
-/* Marks an entry of a row table; offsets are aligned, so the bit is free. */
-#define BLACK_ROW 1u
+#define INPUT_ROWS (TILE_ROWS + TAPS_Y - 1)
 
-/* The group fills @table with the offsets of @count rows from @top, so that no
- * load needs to know of the upper and lower borders. Returns whether any row is
- * black. A barrier must follow. */
-INLINE bool
-map_rows (__local uint *table, int count, int top, const Params *p)
+/* Rows of taps are padded to whole quads, which are loaded at once. */
+#define TAP_PITCH (4 * QUADS_FOR (TAPS_X))
+#if TWO_STEPS
+typedef float8 TapQuad;
+#else
+typedef float4 TapQuad;
+#endif
+
+INLINE Tap
+tap_at (TAP_SPACE const Tap *taps, int index)
 {
-  for (int i = get_local_id (0); i < count; i += GROUP) {
-    int row = map_index (top + i, p->rows, p->border);
+  TapQuad quad = ((TAP_SPACE const TapQuad *) taps)[index / 4];
 
-    table[i] = p->src_offset + (row < 0 ? BLACK_ROW : row * p->src_pitch);
-  }
-  return p->border == BORDER_BLACK && (top < 0 || top + count > p->rows);
+  return index & 2 ? index & 1 ? quad.hi.hi : quad.hi.lo
+      : index & 1  ? quad.lo.hi
+                   : quad.lo.lo;
 }
 
-/* Loads a quad from each of LOAD_ROWS rows. Its even samples come from @even
- * and its odd ones from @odd, both multiples of 4. */
-INLINE void
-load_column (Quad *quads, __global const uchar *src, __local const uint *table,
-    bool black_rows, int even, int odd, const Params *p)
-{
-  if (even == odd && even >= 0 && even + 4 <= p->width * MIN_STEP &&
-      !black_rows) {
-    UNROLL
-    for (int i = 0; i < LOAD_ROWS; i++)
-      quads[i] = *(__global const Quad *) (src + even * SAMPLE_SIZE + table[i]);
-    return;
-  }
-
-  UNROLL
-  for (int i = 0; i < LOAD_ROWS; i++)
-    quads[i] = 0;
-
-  /* The last tile of a row overhangs it by more than any tap reaches. */
-  if (min (even, odd) >= p->x1 + (p->taps_x - p->anchor_x) * MAX_STEP)
-    return;
-
-  Quad black = PACK (LANES (uint4, p->black, even));
-
-#pragma unroll 1
-  for (int lane = 0; lane < 4; lane++) {
-    int at = map_sample ((lane % 2 ? odd : even) + lane, p);
-    __global const uchar *column = src + max (at, 0) * SAMPLE_SIZE;
-    Sample lane_black = black >> lane * SAMPLE_BITS;
-
-    UNROLL
-    for (int i = 0; i < LOAD_ROWS; i++) {
-      Sample sample =
-          *(__global const Sample *) (column + (table[i] & ~BLACK_ROW));
-
-      sample = at < 0 || (table[i] & BLACK_ROW) ? lane_black : sample;
-      quads[i] |= (Quad) sample << lane * SAMPLE_BITS;
-    }
-  }
-}
-
-/* Sets ITEM_ROWS @sums from a column of ITEM_ROWS + TAPS_Y - 1 @quads. */
-INLINE void
-filter_down (
-    float4 *sums, const Quad *quads, TAP_SPACE const Tap *taps, const Params *p)
-{
-  UNROLL
-  for (int i = 0; i < LOAD_ROWS; i++) {
-    float4 samples = unpack_weighted (quads[i], p);
-
-    UNROLL
-    for (int row = 0; row < ITEM_ROWS; row++) {
-      if (i == row)
-        sums[row] = TAP_QUAD (taps[0]) * samples;
-      else if (i > row && i - row < TAPS_Y)
-        sums[row] = TAP_QUAD (taps[i - row]) * samples + sums[row];
-    }
-  }
-}
-
-/* Which run of a tile, and which row of runs, is number @index. Four rows go
- * together: with an odd pitch, eight neighbouring items then read different
- * banks of local memory. */
+/* The column and row of item number @index in a grid of @columns, where @bunch
+ * rows go together. With four, and an odd pitch, eight neighbouring items use
+ * different banks of local memory although each takes a run of floats. */
 INLINE int2
-locate_run (uint index)
+locate (uint index, uint columns, uint bunch)
 {
-  return (int2) (index / 4 % RUNS, index / 4 / RUNS * 4 + index % 4);
+  return (int2) (index / bunch % columns,
+      index / bunch / columns * bunch + index % bunch);
+}
+
+/* The tile's columns of quads that must be gathered: @before on the left, and
+ * the rest of @columns from @after on. */
+typedef struct {
+  int before, after, columns;
+} Border;
+
+/* For a tile that starts at @left, where samples 0 to @end load directly. */
+INLINE Border
+find_border (int left, int end, const Params *p)
+{
+  /* The last tile of a row overhangs it by more than any tap reaches. */
+  int written = p->x1 - p->x0 - (int) get_group_id (0) * TILE_WIDTH;
+  int needed = min ((written + RUN - 1) / RUN * (RUN / 4) + SPARE, TILE_QUADS);
+  Border border = { clamp (-left / 4, 0, needed),
+    clamp ((end - left) / 4, 0, needed) };
+
+  border.columns = border.before + needed - border.after;
+  return border;
+}
+
+INLINE int
+border_column (Border border, int index)
+{
+  return index < border.before ? index : index - border.before + border.after;
+}
+
+INLINE void
+set_quad (float *line, int index, float4 quad)
+{
+  line[4 * index] = quad.x;
+  line[4 * index + 1] = quad.y;
+  line[4 * index + 2] = quad.z;
+  line[4 * index + 3] = quad.w;
 }
 
 INLINE void
 load_line (float *line, __local const float4 *from)
 {
   UNROLL
-  for (int i = 0; i < LINE_QUADS; i++) {
-    float4 quad = from[i];
-
-    line[4 * i] = quad.x;
-    line[4 * i + 1] = quad.y;
-    line[4 * i + 2] = quad.z;
-    line[4 * i + 3] = quad.w;
-  }
+  for (int i = 0; i < LINE_QUADS; i++)
+    set_quad (line, i, from[i]);
 }
 
 /* Adds a row of TAPS_X taps over @line to a run of @sums. */
@@ -149,11 +136,13 @@ filter_across (float *sums, const float *line, TAP_SPACE const Tap *taps)
 {
   UNROLL
   for (int k = 0; k < TAPS_X; k++) {
-    Tap tap = taps[k];
+    Tap tap = tap_at (taps, k);
 
     UNROLL
-    for (int i = 0; i < RUN; i++)
-      sums[i] += TAP_OF (tap, i) * line[FIRST_TAP_OF (i) + k * STEP_OF (i)];
+    for (int i = 0; i < RUN; i++) {
+      if (USES_TAP (i, k))
+        sums[i] += TAP_OF (tap, i) * line[FIRST_TAP_OF (i) + k * STEP_OF (i)];
+    }
   }
 }
 
@@ -167,6 +156,8 @@ typedef ulong2 Wide;
 #define WIDE_SAMPLES 8
 #define MAP_WIDE(f) ((Wide) (f (0), f (1)))
 #endif
+
+#define WIDE_QUADS (WIDE_SAMPLES / 4)
 
 #define SUM_QUAD(i) \
   ((float4) (part[4 * i], part[4 * i + 1], part[4 * i + 2], part[4 * i + 3]))

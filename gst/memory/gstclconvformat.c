@@ -20,6 +20,7 @@ correct (GstVideoFormatInfo *finfo)
       return;
     case GST_VIDEO_FORMAT_Y210:
     case GST_VIDEO_FORMAT_Y212_LE:
+      finfo->flags |= GST_VIDEO_FORMAT_FLAG_LE;
       finfo->poffset[1] = 2;
       finfo->poffset[2] = 6;
       finfo->flags |= GST_VIDEO_FORMAT_FLAG_LE;

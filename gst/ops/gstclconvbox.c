@@ -5,13 +5,11 @@
 #include "ops/gstclconvtask.h"
 
 /* Up to these reaches, multiplying by the taps is faster. */
-#define MAX_TILED_REACH 24
-#define MAX_STRIP_REACH 96
+#define MAX_TILED_REACH 19
+#define MAX_STRIP_REACH 256
 
-/* 2049 values of this many bits sum to less than 2^32. */
-#define FIXED_BITS 20
-
-#define GROUP 256
+/* Of the values between the passes. */
+#define FIXED_BITS(pass) ((pass)->sample_size == 1 ? 16 : 20)
 
 typedef struct {
   const GstClconvKernel *blocks, *down, *across;
@@ -27,7 +25,8 @@ suits (const GstClconvTask *task)
   /* Colour times alpha needs more bits than the running sums have. */
   return pass->is_box && !pass->params.weights &&
       device->family != GST_CLCONV_FAMILY_NAIVE &&
-      device->info.local_memory > sizeof (cl_uint) * (BOX_SPAN + 2 * GROUP) &&
+      device->info.local_memory >
+      sizeof (cl_uint) * (BOX_SPAN + 2 * BOX_GROUP) &&
       pass->reach_x > (device->family == GST_CLCONV_FAMILY_STRIP
                               ? MAX_STRIP_REACH
                               : MAX_TILED_REACH);
@@ -36,11 +35,9 @@ suits (const GstClconvTask *task)
 static const GstClconvKernel *
 find_kernel (GstClconvTask *task, const gchar *name, gsize *group)
 {
-  const GstClconvKernel *kernel =
-      (task->may_wait ? gst_clconv_kernels_get : gst_clconv_kernels_try) (
-          task->kernels, "box.cl",
-          task->pass->sample_size == 1 ? "-DSAMPLE_SIZE=1" : "-DSAMPLE_SIZE=2",
-          name, &task->batch->error);
+  gboolean strips = task->batch->device->family == GST_CLCONV_FAMILY_STRIP;
+  const GstClconvKernel *kernel = gst_clconv_task_get_specialised (
+      task, "box.cl", strips ? "-DALIGNED=0" : "", name);
 
   if (kernel)
     *group = MIN (*group, kernel->max_group_size);
@@ -57,79 +54,50 @@ measure (const GstClconvMatrix *taps, gint *reach, gfloat *edge)
 }
 
 static void
-launch_band (
-    GstClconvTask *task, const Kernels *kernels, const GstClconvBoxParams *box)
+launch_across (
+    GstClconvTask *task, const Kernels *kernels, gint lane, gdouble unit)
 {
-  GstClconvSize group = { .x = kernels->group };
-  gsize across = GST_CLCONV_DIV_UP (box->columns, kernels->group);
-  gsize rows = box->y1 - box->y0, down = GST_CLCONV_DIV_UP (rows, BOX_BLOCK);
-  gsize blocks = down + (2 * box->reach_y + 1) / BOX_BLOCK;
-  cl_mem sums = gst_clconv_batch_reserve (task->batch, task->scratch,
-      sizeof (cl_uint) * box->columns * (rows + blocks));
-  const GstClconvArg args[] = { GST_CLCONV_ARG (task->src),
-    GST_CLCONV_ARG (task->dst), GST_CLCONV_ARG (sums), GST_CLCONV_ARG (*box),
-    { sizeof (cl_uint) * kernels->group, NULL } };
+  GstClconvParams *params = &task->params;
+  gint step = task->pass->steps[lane % 2];
+  gint width = GST_CLCONV_DIV_UP (params->x1, step) - params->x0 / step;
 
-  gst_clconv_batch_launch (task->batch, kernels->blocks,
-      (GstClconvSize){ .x = across, .y = blocks }, group, args, 4);
-  gst_clconv_batch_launch (task->batch, kernels->down,
-      (GstClconvSize){ .x = across, .y = down }, group, args, 4);
-  gst_clconv_batch_launch (task->batch, kernels->across,
-      (GstClconvSize){
-          .x = GST_CLCONV_DIV_UP (box->x1 - box->x0, box->span), .y = rows },
-      group, args, 5);
-}
-
-static GstClconvChannel
-make_channel (const GstClconvTask *task, gint lane, guint offset, guint pitch)
-{
-  const GstClconvPass *pass = task->pass;
-  gint step = pass->steps[lane % 2], width = task->params.width;
-
-  return (GstClconvChannel){ offset + lane * pass->sample_size, pitch,
-    step * pass->sample_size,
-    step > pass->steps[1 - lane % 2] ? (width + 1) / 2 : width,
-    task->params.rows };
+  params->box_scale = 1 / (unit * (1 << params->shift)) /
+      measure (
+          task->pass->first[lane % 2], &params->anchor_x, &params->box_edge);
+  params->box_lane = lane;
+  params->box_black = params->black[lane] * unit;
+  params->box_span = BOX_SPAN - 2 * params->anchor_x - 3;
+  gst_clconv_task_launch (task, kernels->across,
+      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (width, params->box_span),
+          .y = params->y1 - params->y0 },
+      kernels->group);
 }
 
 static void
-enqueue_component (GstClconvTask *task, const Kernels *kernels, gint lane)
+launch_band (GstClconvTask *task, const Kernels *kernels)
 {
-  const GstClconvParams *params = &task->params;
+  GstClconvParams *params = &task->params;
   const GstClconvPass *pass = task->pass;
-  gint step = pass->steps[lane % 2];
-  gdouble unit = 1 << (FIXED_BITS - g_bit_storage (params->mask));
-  GstClconvBoxParams box = {
-    .src = make_channel (task, lane, params->src_offset, params->src_pitch),
-    .dst = make_channel (task, lane, params->dst_offset, params->dst_pitch),
-    .mask = params->mask,
-    .black = params->black[lane],
-    .shift = params->shift,
-    .border = params->border,
-    .x0 = params->x0 / step,
-  };
+  gdouble unit = 1 << (FIXED_BITS (pass) - g_bit_storage (params->mask));
 
-  box.x1 = MIN (GST_CLCONV_DIV_UP (params->x1, step), box.src.width);
-  box.scale_y =
-      unit / measure (pass->second[lane % 2], &box.reach_y, &box.edge_y);
-  box.scale_x = 1 / (unit * (1 << box.shift)) /
-      measure (pass->first[lane % 2], &box.reach_x, &box.edge_x);
-  box.span = BOX_SPAN - 2 * box.reach_x - 3;
+  params->box_scale =
+      unit / measure (pass->second[0], &params->anchor_y, &params->box_edge);
 
-  /* Every border but wrap takes its samples from near the edge. */
-  gint from = box.x0 - box.reach_x - 2, to = box.x1 + box.reach_x + 2;
-  gboolean wraps =
-      box.border == BORDER_WRAP && (from < 0 || to > box.src.width);
+  gsize rows = params->y1 - params->y0;
+  GstClconvSize down = { .x = GST_CLCONV_DIV_UP (
+                             params->scratch_pitch / 4, kernels->group),
+    .y = GST_CLCONV_DIV_UP (rows, BOX_BLOCK) };
+  GstClconvSize blocks = { .x = down.x,
+    .y = down.y + (2 * params->anchor_y + 1) / BOX_BLOCK };
 
-  box.first_column = wraps ? 0 : MAX (from, 0);
-  box.columns =
-      (wraps ? box.src.width : MIN (to, box.src.width)) - box.first_column;
-
-  gint slice = gst_clconv_task_get_slice (task, sizeof (cl_uint) * box.columns);
-
-  for (box.y0 = params->y0; box.y0 < params->y1; box.y0 = box.y1) {
-    box.y1 = MIN (box.y0 + slice, params->y1);
-    launch_band (task, kernels, &box);
+  gst_clconv_batch_reserve (task->batch, task->scratch,
+      params->scratch_pitch *
+          (sizeof (cl_uint) * blocks.y + 2 * pass->sample_size * rows));
+  gst_clconv_task_launch (task, kernels->blocks, blocks, kernels->group);
+  gst_clconv_task_launch (task, kernels->down, down, kernels->group);
+  for (gint lane = 0; lane < 4; lane++) {
+    if (lane < pass->steps[lane % 2] && !params->keep[lane])
+      launch_across (task, kernels, lane, unit);
   }
 }
 
@@ -151,7 +119,7 @@ copy_window (GstClconvTask *task)
 gboolean
 gst_clconv_box_enqueue (GstClconvTask *task)
 {
-  Kernels kernels = { .group = GROUP };
+  Kernels kernels = { .group = BOX_GROUP };
 
   if (!suits (task))
     return FALSE;
@@ -162,13 +130,21 @@ gst_clconv_box_enqueue (GstClconvTask *task)
   if (!kernels.blocks || !kernels.down || !kernels.across)
     return FALSE;
 
-  /* Lanes that are kept, or that hold no component. */
-  if (!task->params.plain || task->pass->steps[0] != task->pass->steps[1])
+  /* For the lanes that are kept. */
+  if (!task->params.plain)
     copy_window (task);
 
-  for (gint lane = 0; lane < 4; lane++) {
-    if (lane < task->pass->steps[lane % 2] && !task->params.keep[lane])
-      enqueue_component (task, &kernels, lane);
+  GstClconvParams *params = &task->params;
+  gint bottom = params->y1;
+
+  gst_clconv_task_span_scratch (task);
+
+  gint slice = gst_clconv_task_get_slice (
+      task, (gsize) 2 * task->pass->sample_size * params->scratch_pitch);
+
+  for (; params->y0 < bottom; params->y0 = params->y1) {
+    params->y1 = MIN (params->y0 + slice, bottom);
+    launch_band (task, &kernels);
   }
   return TRUE;
 }

@@ -36,40 +36,6 @@ gst_clconv_partial_finish (const GstClconvPartial *total, guint64 count)
     (gdouble) total->sum / count, (gdouble) squares / count - offset * offset };
 }
 
-static GstClconvSize
-count_groups (const GstClconvDevice *device, const GstClconvPlane *plane)
-{
-  gint rows_each = MAX_VECTORS / GST_CLCONV_DIV_UP (plane->samples, 16);
-  gint groups = MAX ((gint) device->info.compute_units * GROUPS_PER_UNIT,
-      GST_CLCONV_DIV_UP (plane->rows, rows_each));
-
-  return (
-      GstClconvSize){ MIN (groups, plane->rows), plane->lanes == 3 ? 3 : 1, 1 };
-}
-
-/* The partials of the planes before @plane. */
-static gint
-count_partials (
-    const GstClconvDevice *device, const GstClconvLayout *layout, gint plane)
-{
-  gint count = 0;
-
-  for (gint p = 0; p < plane; p++) {
-    GstClconvSize groups = count_groups (device, &layout->planes[p]);
-
-    count += groups.x * groups.y * layout->planes[p].lanes;
-  }
-  return count;
-}
-
-gsize
-gst_clconv_moments_get_size (
-    GstClconvDevice *device, const GstClconvLayout *layout)
-{
-  return sizeof (GstClconvPartial) *
-      count_partials (device, layout, layout->n_planes);
-}
-
 /* Packed 4:2:2 of odd width ends with a luma sample that is not there. */
 static gint
 find_padding (const GstClconvLayout *layout, gint plane)
@@ -80,6 +46,50 @@ find_padding (const GstClconvLayout *layout, gint plane)
   return first->plane == plane && end < layout->planes[plane].samples
       ? end
       : G_MAXINT;
+}
+
+/* Shares the work-groups out among the planes. Planes that the layout lacks,
+ * and one more, begin where the others end. */
+static void
+plan (const GstClconvDevice *device, const GstClconvLayout *layout,
+    GstClconvMomentsPlane planes[GST_CLCONV_MAX_PLANES + 1])
+{
+  gint64 frame_size = gst_clconv_layout_place (layout, NULL, NULL);
+  gint64 wanted = device->info.compute_units * GROUPS_PER_UNIT;
+
+  planes[0] = (GstClconvMomentsPlane){ 0 };
+  for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++) {
+    const GstClconvPlane *plane = &layout->planes[p];
+    gint phases = plane->lanes == 3 ? 3 : 1;
+
+    if (p < layout->n_planes) {
+      gint64 size = gst_clconv_layout_row_bytes (layout, p) * plane->rows;
+      gint rows_each = MAX_VECTORS / GST_CLCONV_DIV_UP (plane->samples, 16);
+
+      planes[p].samples = plane->samples;
+      planes[p].rows = plane->rows;
+      planes[p].lanes = plane->lanes;
+      planes[p].padding = find_padding (layout, p);
+      planes[p].row_groups = CLAMP (wanted * size / frame_size,
+          GST_CLCONV_DIV_UP (plane->rows, rows_each), plane->rows);
+    }
+    planes[p + 1] = (GstClconvMomentsPlane){
+      .first_group = planes[p].first_group + planes[p].row_groups * phases,
+      .first_partial = planes[p].first_partial +
+          planes[p].row_groups * phases * plane->lanes,
+    };
+  }
+}
+
+gsize
+gst_clconv_moments_get_size (
+    GstClconvDevice *device, const GstClconvLayout *layout)
+{
+  GstClconvMomentsPlane planes[GST_CLCONV_MAX_PLANES + 1];
+
+  plan (device, layout, planes);
+  return sizeof (GstClconvPartial) *
+      planes[GST_CLCONV_MAX_PLANES].first_partial;
 }
 
 void
@@ -100,27 +110,32 @@ gst_clconv_moments_enqueue (GstClconvKernels *kernels, GstClconvBatch *batch,
   gsize group =
       strips ? 1 : CLAMP (room, 1, MIN (kernel->max_group_size, GROUP));
 
-  for (gint p = 0; p < layout->n_planes; p++) {
-    const GstClconvPlane *plane = &layout->planes[p];
-    GstClconvMomentsParams params = {
-      .offset = image->planes[p].offset,
-      .pitch = image->planes[p].pitch,
-      .samples = plane->samples,
-      .rows = plane->rows,
-      .lanes = plane->lanes,
-      .padding = find_padding (layout, p),
-      .mask = ((1u << layout->depth) - 1) << layout->shift,
-      .shift = layout->shift,
-      .first_partial = count_partials (device, layout, p),
-    };
+  GstClconvMomentsPlane planes[GST_CLCONV_MAX_PLANES + 1];
+  GstClconvMomentsParams params = {
+    .mask = ((1u << layout->depth) - 1) << layout->shift, .shift = layout->shift
+  };
+  cl_mem sources[GST_CLCONV_MAX_PLANES] = { NULL };
 
-    gst_clconv_batch_launch (batch, kernel, count_groups (device, plane),
-        (GstClconvSize){ .x = group },
-        GST_CLCONV_ARGS (GST_CLCONV_ARG (image->planes[p].mem),
-            GST_CLCONV_ARG (partials),
-            { group * sizeof (GstClconvPartial), NULL },
-            GST_CLCONV_ARG (params)));
+  plan (device, layout, planes);
+  for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++) {
+    const GstClconvView *view = &image->planes[MIN (p, layout->n_planes - 1)];
+
+    /* A driver's time for a launch grows with the buffers named. */
+    if (p < layout->n_planes && view->mem != sources[0])
+      sources[p] = view->mem;
+    params.planes[p] = planes[p];
+    params.max_lanes = MAX (params.max_lanes, planes[p].lanes);
+    params.planes[p].offset = view->offset;
+    params.planes[p].pitch = view->pitch;
   }
+  gst_clconv_batch_launch (batch, kernel,
+      (GstClconvSize){ .x = planes[GST_CLCONV_MAX_PLANES].first_group },
+      (GstClconvSize){ .x = group },
+      GST_CLCONV_ARGS (GST_CLCONV_ARG (sources[0]), GST_CLCONV_ARG (sources[1]),
+          GST_CLCONV_ARG (sources[2]), GST_CLCONV_ARG (sources[3]),
+          GST_CLCONV_ARG (partials),
+          { group * sizeof (GstClconvPartial), NULL },
+          GST_CLCONV_ARG (params)));
 }
 
 /* On one pixel, as some drivers finish compiling at the first launch. */
@@ -146,15 +161,17 @@ gst_clconv_moments_finish (GstClconvDevice *device,
     const GstClconvLayout *layout, const GstClconvPartial *partials,
     GstClconvMoments moments[4])
 {
+  GstClconvMomentsPlane planes[GST_CLCONV_MAX_PLANES + 1];
+
+  plan (device, layout, planes);
   for (gint c = 0; c < layout->n_components; c++) {
     const GstClconvComponent *component = &layout->components[c];
     GstClconvPartial total = GST_CLCONV_PARTIAL_INIT;
-    gint end = count_partials (device, layout, component->plane + 1);
+    const GstClconvMomentsPlane *plane = &planes[component->plane];
 
     /* Partials are interleaved by lane, as samples are. */
-    for (gint i = count_partials (device, layout, component->plane) +
-             component->first;
-         i < end; i += component->step)
+    for (gint i = plane[0].first_partial + component->first;
+         i < plane[1].first_partial; i += component->step)
       gst_clconv_partial_merge (&total, &partials[i]);
     moments[c] = gst_clconv_partial_finish (
         &total, (guint64) component->width * component->height);

@@ -347,6 +347,9 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
         (single && lane.gain + lane.magnitude + lane.centre == 1 &&
             lane.bias == 0);
   }
+  for (gint parity = 0; parity < 2 && pass->params.separable; parity++)
+    pass->params.down_sums[parity] =
+        gst_clconv_matrix_sum (pass->second[parity]);
   set_weights (pass, &actual, layout, plane);
   return TRUE;
 }

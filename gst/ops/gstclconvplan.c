@@ -2,21 +2,16 @@
 
 #include "ops/gstclconvplan.h"
 
-#include <stdlib.h>
+/* The tile sizes here were the fastest on an H100 and an H200. */
 
 /* Reaches are rounded up to these, and taps padded with zeros. */
 static const gint reaches[] = { 0, 1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24 };
 
+#define MAX_SMALL_REACH 2
 #define MAX_FULL_REACH 15
 
 /* Leaves room for what a driver keeps in local memory. */
 #define LOCAL_RESERVE 64
-
-static gint
-tune (const gchar *name, gint value)
-{
-  return g_getenv (name) ? atoi (g_getenv (name)) : value;
-}
 
 /* The taps for @reach, or 0 if it is over @max. */
 static gint
@@ -29,25 +24,40 @@ round_taps (gint reach, gint max)
   return 0;
 }
 
+/* Sets the tile's taps, unless a reach is over @max. */
+static gboolean
+round_all_taps (const GstClconvPass *pass, gint max, GstClconvTile *tile)
+{
+  gint sparse = pass->steps[1] > pass->steps[0];
+
+  tile->taps_x = round_taps (pass->reach_x, max);
+  tile->taps_y = round_taps (pass->reach_y, max);
+  tile->taps_sparse = round_taps (pass->first[sparse]->width / 2, max);
+  return tile->taps_x && tile->taps_y;
+}
+
 /* Samples beside a tile's own that its taps read. */
 static gint
 spare_samples (const GstClconvPass *pass, const GstClconvTile *tile)
 {
   gint step = gst_clconv_pass_max_step (pass);
+  gint reach = MAX (tile->taps_sparse / 2 * step,
+      tile->taps_x / 2 * MIN (pass->steps[0], pass->steps[1]));
 
   return tile->chunked ? GST_CLCONV_ROUND_UP ((tile->taps_x - 1) * step, 4)
-                       : 2 * GST_CLCONV_ROUND_UP (tile->taps_x / 2 * step, 4);
+                       : 2 * GST_CLCONV_ROUND_UP (reach, 4);
 }
 
-/* @rows of floats with their padding, and a table of rows. */
+/* @floats rows of floats and @samples rows of samples, with their padding. */
 static gboolean
 fits (const GstClconvDeviceInfo *device, const GstClconvPass *pass,
-    const GstClconvTile *tile, gint rows)
+    const GstClconvTile *tile, gint floats, gint samples)
 {
-  gsize words = rows * (tile->width + spare_samples (pass, tile) + 4) +
-      2 * (tile->rows + tile->taps_y);
+  gsize width = tile->width + spare_samples (pass, tile);
+  gsize bytes = floats * sizeof (gfloat) * (width + 4) +
+      samples * (pass->sample_size * width + 3 * GST_CLCONV_ALIGNMENT);
 
-  return 4 * words + LOCAL_RESERVE <= device->local_memory &&
+  return bytes + LOCAL_RESERVE <= device->local_memory &&
       (gsize) tile->group <= device->max_group_size;
 }
 
@@ -55,41 +65,41 @@ gboolean
 gst_clconv_plan_separable (const GstClconvDeviceInfo *device,
     const GstClconvPass *pass, GstClconvTile *tile)
 {
-  *tile = (GstClconvTile){
-    .taps_x = round_taps (pass->reach_x, G_MAXINT),
-    .taps_y = round_taps (pass->reach_y, G_MAXINT),
-  };
-  if (!tile->taps_x || !tile->taps_y)
+  *tile = (GstClconvTile){ 0 };
+  if (!round_all_taps (pass, G_MAXINT, tile))
     return FALSE;
 
   /* An item for each column of quads, spare ones included; they should be no
    * more than a quarter. */
   gint spare = spare_samples (pass, tile);
-  gint columns = tune ("T_COLS", 64);
+  gint columns = 64;
 
   while (columns < MIN (spare, 128))
     columns *= 2;
 
-  tile->item_rows = tune ("T_IROWS", 8);
-  tile->rows = tune ("T_ROWS", 16);
-  for (; 4 * columns >= 2 * MAX (spare, RUN); columns /= 2) {
+  tile->item_rows = 8;
+  tile->rows = 16;
+  for (; 4 * columns >= 2 * MAX (spare, RUN); columns -= 16) {
     tile->width = (4 * columns - spare) / RUN * RUN;
     tile->group = MIN ((gsize) columns * tile->rows / tile->item_rows,
         MIN (device->max_group_size, 256));
-    if (fits (device, pass, tile, tile->rows))
+    if (fits (device, pass, tile, tile->rows, tile->rows + tile->taps_y - 1))
       return TRUE;
   }
   return FALSE;
 }
 
-/* Shrinks a tile of full.cl, where each item has one run, until it fits. */
+/* Shrinks a tile in which each item has one run until it fits. */
 static gboolean
 shrink_to_fit (const GstClconvDeviceInfo *device, const GstClconvPass *pass,
-    GstClconvTile *tile)
+    GstClconvTile *tile, gboolean raw)
 {
   while (tile->width >= RUN) {
     tile->group = tile->width / RUN * tile->rows / tile->item_rows;
-    if (fits (device, pass, tile, tile->rows + tile->taps_y - 1))
+
+    gint rows = tile->rows + tile->taps_y - 1;
+
+    if (fits (device, pass, tile, raw ? 0 : rows, raw ? rows : 0))
       return TRUE;
 
     /* Runs go in fours down the tile. */
@@ -106,19 +116,28 @@ gst_clconv_plan_two_passes (const GstClconvDeviceInfo *device,
     const GstClconvPass *pass, GstClconvTile *down, GstClconvTile *across)
 {
   *down = (GstClconvTile){ .group = MIN (device->max_group_size, 128),
-    .rows = tune ("T_DROWS", 8),
-    .item_rows = tune ("T_DROWS", 8),
+    .rows = 16,
+    .item_rows = 16,
     .taps_x = 1,
-    .taps_y = tune ("T_DTAPS", 32),
+    .taps_y = COLUMN_ROWS,
     .chunked = TRUE };
   down->width = 4 * down->group;
-  *across = (GstClconvTile){ .width = tune ("T_AWIDTH", 256),
-    .rows = tune ("T_AROWS", 16),
-    .item_rows = tune ("T_AIROWS", 2),
-    .taps_x = tune ("T_ATAPS", 32),
+  *across = (GstClconvTile){ .width = 256,
+    .rows = 16,
+    .item_rows = 2,
+    .taps_x = 32,
     .taps_y = 1,
     .chunked = TRUE };
-  return shrink_to_fit (device, pass, across);
+  return shrink_to_fit (device, pass, across, FALSE);
+}
+
+gboolean
+gst_clconv_plan_small (const GstClconvDeviceInfo *device,
+    const GstClconvPass *pass, GstClconvTile *tile)
+{
+  *tile = (GstClconvTile){ .width = 256, .rows = 32, .item_rows = 4 };
+  return round_all_taps (pass, MAX_SMALL_REACH, tile) &&
+      shrink_to_fit (device, pass, tile, TRUE);
 }
 
 gboolean
@@ -126,16 +145,15 @@ gst_clconv_plan_full (const GstClconvDeviceInfo *device,
     const GstClconvPass *pass, GstClconvTile *tile)
 {
   *tile = (GstClconvTile){
-    .width = tune ("T_FWIDTH", 128),
-    .rows = tune ("T_FROWS", 32),
-    .item_rows = tune ("T_FIROWS", 2),
-    .taps_x = round_taps (pass->reach_x, MAX_FULL_REACH),
-    .taps_y = round_taps (pass->reach_y, MAX_FULL_REACH),
+    .width = 128,
+    .rows = 32,
+    .item_rows = 2,
   };
-  if (!tile->taps_x || !tile->taps_y) {
+  if (!round_all_taps (pass, MAX_FULL_REACH, tile)) {
     tile->chunked = TRUE;
     tile->taps_x = 16;
     tile->taps_y = 16;
+    tile->taps_sparse = 0;
   }
-  return shrink_to_fit (device, pass, tile);
+  return !pass->params.gradient && shrink_to_fit (device, pass, tile, FALSE);
 }

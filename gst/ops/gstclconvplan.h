@@ -14,7 +14,7 @@ G_BEGIN_DECLS
 typedef struct {
   gint group;
   gint width, rows, item_rows;
-  gint taps_x, taps_y;
+  gint taps_x, taps_y, taps_sparse;
   gboolean chunked;
 } GstClconvTile;
 
@@ -27,6 +27,10 @@ gboolean gst_clconv_plan_separable (const GstClconvDeviceInfo *device,
 /* kernels/down.cl, and full.cl after it. */
 gboolean gst_clconv_plan_two_passes (const GstClconvDeviceInfo *device,
     const GstClconvPass *pass, GstClconvTile *down, GstClconvTile *across);
+
+/* kernels/small.cl, which alone takes gradients. */
+gboolean gst_clconv_plan_small (const GstClconvDeviceInfo *device,
+    const GstClconvPass *pass, GstClconvTile *tile);
 
 /* kernels/full.cl. */
 gboolean gst_clconv_plan_full (const GstClconvDeviceInfo *device,

@@ -2,14 +2,13 @@
 
 #include "ops/gstclconvtask.h"
 
-#include <stdlib.h>
-
 #define MAX_CONSTANT_TAPS 16384 /* bytes */
 #define MAX_SCRATCH ((gsize) 64 << 20)
 
 /* Multiplications in one launch for each compute unit: about a second for the
  * slowest of each kind. */
 #define LAUNCH_BUDGET ((guint64) 1 << 28)
+#define TILED_LAUNCH_BUDGET ((guint64) 1 << 30)
 #define STRIP_LAUNCH_BUDGET ((guint64) 1 << 32)
 
 void
@@ -41,6 +40,30 @@ gst_clconv_task_fit_taps (GstClconvTask *task)
   gst_clconv_task_pad_taps (task, 2 * x + 1, 2 * y + 1, x, y);
 }
 
+void
+gst_clconv_widen_span (gint *from, gint *to, gint reach, gint size, gint border)
+{
+  /* Every other border takes its samples from near the edge. */
+  gboolean wraps =
+      border == BORDER_WRAP && (*from < reach || *to + reach > size);
+
+  *from = wraps ? 0 : MAX (*from - reach, 0);
+  *to = wraps ? size : MIN (*to + reach, size);
+}
+
+void
+gst_clconv_task_span_scratch (GstClconvTask *task)
+{
+  GstClconvParams *params = &task->params;
+  gint reach =
+      (task->pass->reach_x + 3) * gst_clconv_pass_max_step (task->pass);
+  gint from = params->x0, to = params->x1;
+
+  gst_clconv_widen_span (&from, &to, reach, params->samples, params->border);
+  params->scratch_x = from / 4 * 4;
+  params->scratch_pitch = GST_CLCONV_ROUND_UP (to, 4) - params->scratch_x;
+}
+
 static gint
 floats_per_tap (const GstClconvPass *pass)
 {
@@ -51,7 +74,7 @@ static gsize
 tap_bytes (const GstClconvTask *task)
 {
   const GstClconvParams *params = &task->params;
-  gint second = params->separable ? params->taps_y
+  gint second = params->separable ? GST_CLCONV_ROUND_UP (params->taps_y, 4)
       : params->gradient          ? params->second_taps
                                   : 0;
 
@@ -129,9 +152,8 @@ const GstClconvKernel *
 gst_clconv_task_get_specialised (GstClconvTask *task, const gchar *file,
     const gchar *options, const gchar *name)
 {
-  g_autofree gchar *all = make_options (task->pass,
-      tap_bytes (task) <= constant_capacity (task) && !g_getenv ("T_GLOBAL"),
-      options);
+  g_autofree gchar *all = make_options (
+      task->pass, tap_bytes (task) <= constant_capacity (task), options);
 
   return (task->may_wait ? gst_clconv_kernels_get : gst_clconv_kernels_try) (
       task->kernels, file, all, name, &task->batch->error);
@@ -156,9 +178,11 @@ gst_clconv_task_get_slice (const GstClconvTask *task, gsize scratch_per_row)
                                    : params->taps_x * params->taps_y;
   guint64 budget = device->family == GST_CLCONV_FAMILY_STRIP
       ? STRIP_LAUNCH_BUDGET
+      : device->family == GST_CLCONV_FAMILY_TILED && device->info.is_gpu
+      ? TILED_LAUNCH_BUDGET
       : LAUNCH_BUDGET;
   guint64 rows = budget * device->info.compute_units /
-      (MAX (taps, 1) * (params->x1 - params->x0));
+      (MAX (taps, 1) * MAX (params->x1 - params->x0, params->scratch_pitch));
 
   if (scratch_per_row)
     rows = MIN (rows,

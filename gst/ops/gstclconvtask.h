@@ -30,6 +30,13 @@ typedef struct {
 
 void gst_clconv_tap_store_clear (GstClconvTapStore *store);
 
+/* Widens a span of an axis of @size to all that taps of @reach read for it. */
+void gst_clconv_widen_span (
+    gint *from, gint *to, gint reach, gint size, gint border);
+
+/* Sets the columns that a vertical pass must cover for the window. */
+void gst_clconv_task_span_scratch (GstClconvTask *task);
+
 /* Sets the size and anchor that the taps are padded to; the first sets the
  * least that holds them. */
 void gst_clconv_task_fit_taps (GstClconvTask *task);

@@ -29,15 +29,13 @@ static void
 run_stages (GstClconvTask *task, const Stage *down, const Stage *last)
 {
   GstClconvParams *params = &task->params;
-  gint step = gst_clconv_pass_max_step (task->pass);
   gint samples = params->x1 - params->x0, bottom = params->y1;
 
   if (down) {
-    gint margin = GST_CLCONV_ROUND_UP (params->anchor_x * step, 4);
+    gst_clconv_task_span_scratch (task);
 
-    params->scratch_x = params->x0 - margin;
-    params->scratch_pitch = margin + GST_CLCONV_ROUND_UP (samples, RUN) +
-        GST_CLCONV_ROUND_UP ((params->taps_x - params->anchor_x) * step, 4);
+    /* Rounding must not depend on where a window begins. */
+    params->y0 -= params->y0 % down->tile.rows;
   }
 
   gsize row_bytes = sizeof (gfloat) * params->scratch_pitch;
@@ -62,27 +60,28 @@ find_tiled (
   g_autofree gchar *file = g_strconcat (name, ".cl", NULL);
   g_autofree gchar *options = g_strdup_printf (
       "-DGROUP=%d -DTILE_WIDTH=%d -DTILE_ROWS=%d -DITEM_ROWS=%d -DTAPS_X=%d "
-      "-DTAPS_Y=%d -DCHUNKED=%d -DUNROLLED=%d -DWEIGHTS=%d -DGRADIENT=%d "
-      "-DFROM_SCRATCH=%d %s",
+      "-DTAPS_Y=%d -DTAPS_SPARSE=%d -DCHUNKED=%d -DUNROLLED=%d -DWEIGHTS=%d "
+      "-DGRADIENT=%d "
+      "-DFROM_SCRATCH=%d -DPTX=%d",
       tile->group, tile->width, tile->rows, tile->item_rows, tile->taps_x,
-      tile->taps_y, tile->chunked, !task->batch->device->info.is_cpu,
-      task->params.weights, task->params.gradient, from_scratch,
-      g_getenv ("T_OPTS") ? g_getenv ("T_OPTS") : "-DUNROLL_LIMIT=49");
+      tile->taps_y, tile->taps_sparse, tile->chunked,
+      !task->batch->device->info.is_cpu, task->params.weights,
+      task->params.gradient, from_scratch, task->batch->device->info.takes_ptx);
 
   stage->kernel = gst_clconv_task_get_specialised (task, file, options, name);
   return stage->kernel && stage->kernel->max_group_size >= (gsize) tile->group;
 }
 
-/* Pads the taps to whole chunks of @chunk_x by @chunk_y, of which the first
- * starts on a quad. */
+/* Pads each row of taps to whole chunks of @chunk, of which the first starts on
+ * a quad, and each column to @height with @above zeros first. */
 static void
-pad_to_chunks (GstClconvTask *task, gint chunk_x, gint chunk_y)
+pad_to_chunks (GstClconvTask *task, gint chunk, gint height, gint above)
 {
-  gint x = task->pass->reach_x, y = task->pass->reach_y;
-  gint anchor = GST_CLCONV_ROUND_UP (x, 4);
+  gint reach = task->pass->reach_x, anchor = GST_CLCONV_ROUND_UP (reach, 4);
 
-  gst_clconv_task_pad_taps (task, GST_CLCONV_ROUND_UP (anchor + x + 1, chunk_x),
-      GST_CLCONV_ROUND_UP (2 * y + 1, chunk_y), anchor, y);
+  gst_clconv_task_pad_taps (task,
+      GST_CLCONV_ROUND_UP (anchor + reach + 1, chunk), height, anchor,
+      above + task->pass->reach_y);
 }
 
 static gboolean
@@ -91,10 +90,10 @@ enqueue_one_stage (GstClconvTask *task, Stage *stage, const gchar *name)
   const GstClconvTile *tile = &stage->tile;
 
   if (tile->chunked)
-    pad_to_chunks (task, tile->taps_x, 1);
+    pad_to_chunks (task, tile->taps_x, 2 * task->pass->reach_y + 1, 0);
   else
-    gst_clconv_task_pad_taps (
-        task, tile->taps_x, tile->taps_y, tile->taps_x / 2, tile->taps_y / 2);
+    gst_clconv_task_pad_taps (task, GST_CLCONV_ROUND_UP (tile->taps_x, 4),
+        tile->taps_y, tile->taps_x / 2, tile->taps_y / 2);
   if (!find_tiled (task, stage, name, FALSE))
     return FALSE;
   run_stages (task, NULL, stage);
@@ -107,6 +106,9 @@ gst_clconv_tiled_enqueue (GstClconvTask *task)
   const GstClconvDeviceInfo *device = &task->batch->device->info;
   Stage down, last;
 
+  if (!task->params.separable &&
+      gst_clconv_plan_small (device, task->pass, &last.tile))
+    return enqueue_one_stage (task, &last, "small");
   if (!task->params.separable)
     return gst_clconv_plan_full (device, task->pass, &last.tile) &&
         enqueue_one_stage (task, &last, "full");
@@ -115,7 +117,10 @@ gst_clconv_tiled_enqueue (GstClconvTask *task)
   if (!gst_clconv_plan_two_passes (device, task->pass, &down.tile, &last.tile))
     return FALSE;
 
-  pad_to_chunks (task, last.tile.taps_x, down.tile.taps_y);
+  pad_to_chunks (task, last.tile.taps_x,
+      GST_CLCONV_ROUND_UP (
+          2 * (task->pass->reach_y + down.tile.rows), down.tile.taps_y),
+      down.tile.rows);
   if (!find_tiled (task, &down, "down", FALSE) ||
       !find_tiled (task, &last, "full", TRUE))
     return FALSE;

@@ -186,18 +186,23 @@ void
 gst_clconv_batch_copy (GstClconvBatch *batch, cl_mem source, GstClconvRows from,
     cl_mem target, GstClconvRows to, gsize width, gsize rows)
 {
+  /* NVIDIA's driver wants a rectangle's last row to have a whole pitch of
+   * buffer, which a field's or a window's may not, so it goes by itself. */
+  gsize above = from.pitch == width && to.pitch == width ? 0 : rows - 1;
   cl_event event = NULL;
   cl_int status;
 
+  if (above > 0 && !batch->error) {
+    status = clEnqueueCopyBufferRect (batch->queue, source, target,
+        ORIGIN (from), ORIGIN (to), REGION (width, above), from.pitch, 0,
+        to.pitch, 0, EVENTS (batch, event));
+    record (batch, status, "Copying on the device", event);
+  }
   if (batch->error)
     return;
-  if (rows == 1 || (from.pitch == width && to.pitch == width))
-    status = clEnqueueCopyBuffer (batch->queue, source, target, from.offset,
-        to.offset, width * rows, EVENTS (batch, event));
-  else
-    status = clEnqueueCopyBufferRect (batch->queue, source, target,
-        ORIGIN (from), ORIGIN (to), REGION (width, rows), from.pitch, 0,
-        to.pitch, 0, EVENTS (batch, event));
+  status = clEnqueueCopyBuffer (batch->queue, source, target,
+      from.offset + above * from.pitch, to.offset + above * to.pitch,
+      width * (rows - above), EVENTS (batch, event));
   record (batch, status, "Copying on the device", event);
 }
 

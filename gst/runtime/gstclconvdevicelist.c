@@ -15,6 +15,18 @@
       "clGetDeviceInfo", error)
 
 static gboolean
+is_recent_nvidia (cl_device_id id, const gchar *platform)
+{
+  cl_uint major = 0;
+
+  /* Other drivers for these GPUs answer too, but have another compiler. */
+  if (g_str_equal (platform, "NVIDIA CUDA"))
+    clGetDeviceInfo (id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof (major),
+        &major, NULL);
+  return major >= 8;
+}
+
+static gboolean
 add_device (
     GArray *devices, cl_platform_id platform, cl_device_id id, GError **error)
 {
@@ -42,6 +54,7 @@ add_device (
   info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
   info.is_cpu = !info.is_gpu && (type & CL_DEVICE_TYPE_CPU);
   info.unified_memory = unified || info.is_cpu;
+  info.takes_ptx = is_recent_nvidia (id, info.platform);
   if (available && compiler && little_endian)
     g_array_append_val (devices, info);
   return TRUE;
