@@ -215,7 +215,8 @@ class Log(Case):
 
 class Examples(Case):
     AUTOSHARPEN = os.environ.get("CLCONV_TEST_AUTOSHARPEN")
-    QC_REPORT = (sys.executable, HERE / "../../examples/qc_report.py")
+    PYTHON = os.environ.get("CLCONV_TEST_PYTHON", sys.executable)
+    QC_REPORT = (PYTHON, HERE / "../../examples/qc_report.py")
 
     def test_autosharpen_reaches_its_target(self):
         for target in 100, 200:
