@@ -43,7 +43,8 @@ change_settings (GstHarness *harness, const gchar *settings)
   g_autofree gchar *all = g_strconcat (
       "kernel-x=1 kernel-y=1 filter=gaussian sigma=1.2 sigma-y=-1 radius=1 "
       "angle=0 amount=1 divisor=0 bias=0 absolute=false flip=false "
-      "border=mirror components=auto per-field=true stats=output ",
+      "border=mirror components=auto per-field=true stats=output "
+      "region=frame ",
       settings, NULL);
 
   test_element_set (harness->element, all);
@@ -92,6 +93,38 @@ check_case (GstHarness *harness, const GstVideoInfo *info,
   guint before = spy_count_naive_launches ();
 
   check_frame (harness, info, in, settings);
+  return spy_count_naive_launches () != before;
+}
+
+gboolean
+check_rectangle (GstHarness *harness, const GstVideoInfo *info,
+    const gchar *settings, GstVideoRectangle box, guint32 seed)
+{
+  g_autofree gchar *all =
+      g_strdup_printf ("region=inside rectangles=%d,%d,%d,%d %s", box.x, box.y,
+          box.w, box.h, settings);
+  g_autofree gchar *what = test_describe (info, all);
+  g_autoptr (RefFilter) filter = test_filter_new (settings);
+  g_autoptr (RefPicture) in = test_picture_new_random (info, seed);
+  g_autoptr (RefPicture) expected = ref_filter_apply (filter, in);
+
+  for (gint c = 0; c < in->n_components; c++) {
+    const RefComponent *source = &in->components[c];
+
+    for (gint at = 0; at < (gint) ref_plane_size (source->plane); at++) {
+      gint x = at % source->plane->width * source->step_x - box.x;
+      gint y = at / source->plane->width * source->step_y - box.y;
+
+      if (x < 0 || y < 0 || x >= box.w || y >= box.h)
+        expected->components[c].plane->values[at] = source->plane->values[at];
+    }
+  }
+  start_stream (harness, info, all);
+
+  guint before = spy_count_naive_launches ();
+  g_autoptr (RefPicture) out = test_harness_filter (harness, info, in);
+
+  test_assert_picture (out, expected, test_tolerance (in->depth), what);
   return spy_count_naive_launches () != before;
 }
 

@@ -44,6 +44,11 @@ void check_frame (GstHarness *harness, const GstVideoInfo *info,
 gboolean check_case (GstHarness *harness, const GstVideoInfo *info,
     const gchar *settings, guint32 seed);
 
+/* The same inside one rectangle, whose sides are multiples of 4. The element
+ * then works on windows rather than on the frame. */
+gboolean check_rectangle (GstHarness *harness, const GstVideoInfo *info,
+    const gchar *settings, GstVideoRectangle box, guint32 seed);
+
 /* The settings for a kernel with no symmetry and a gain of at most 4: a full
  * matrix, or a row and a column. Signed taps come with a divisor and a bias. */
 gchar *random_kernel (GRand *rand, gint width, gint height, gboolean is_signed);

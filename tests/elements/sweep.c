@@ -153,7 +153,8 @@ append_filter (GString *settings, GRand *rand, Kind kind)
       break;
     case KIND_BOX:
       g_string_append (settings, " filter=box");
-      append_number (settings, "radius", random_size (rand, 0, 150));
+      append_number (settings, "radius",
+          random_size (rand, 0, test_rounds () > 1 ? 1024 : 150));
       break;
     case KIND_SHAPE:
       g_string_append_printf (settings, " filter=%s", PICK (rand, shapes));
@@ -270,25 +271,74 @@ GST_START_TEST (test_sizes_and_borders)
 }
 GST_END_TEST;
 
-/* One of each way that the tiled kernels are built, on frames of several tiles.
- * Each further round adds shapes at random. */
+/* With each border, on frames of several tiles: whole, and in a window. */
+static void
+check_shape (GstHarness *harness, gint family, GRand *rand,
+    GstVideoFormat format, const gchar *filter)
+{
+  for (gsize b = 0; b < G_N_ELEMENTS (borders); b++) {
+    gint width = g_rand_int_range (rand, 260, 330);
+    gint height = g_rand_int_range (rand, 40, 100);
+    GstVideoInfo info = test_video_info (format, width, height);
+    GstVideoRectangle box = { .w = 40, .h = 24 };
+    g_autofree gchar *settings =
+        g_strdup_printf ("%s border=%s", filter, borders[b]);
+
+    check_family (harness, family, &info, settings, g_rand_int (rand));
+    box.x = 4 * g_rand_int_range (rand, 0, width / 4);
+    box.y = 4 * g_rand_int_range (rand, 0, height / 4);
+    fail_if (check_rectangle (harness, &info, settings, box, g_rand_int (rand)),
+        "%s: naive kernels ran", test_describe (&info, settings));
+  }
+}
+
+/* Beside strips, a CPU has running sums for the largest boxes. */
+GST_START_TEST (test_strip_shapes)
+{
+  use_family (FAMILY_STRIP);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (GRand) rand = test_rand_new ();
+
+  check_shape (harness, FAMILY_STRIP, rand, FORMAT (RGB), "sigma=1");
+  check_shape (
+      harness, FAMILY_STRIP, rand, FORMAT (RGB), "filter=box radius=260.5");
+  check_shape (
+      harness, FAMILY_STRIP, rand, FORMAT (YUY2), "filter=disc radius=5");
+  check_shape (
+      harness, FAMILY_STRIP, rand, FORMAT (YUY2), "filter=box radius=300");
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+/* One of each way that the tiled kernels are built. Each further round adds
+ * shapes at random. */
 GST_START_TEST (test_tiled_shapes)
 {
   static const struct {
     GstVideoFormat format;
     const gchar *settings;
   } shapes[] = {
+    /* separable.cl */
     { FORMAT (NV12), "sigma=1.2" },
     { FORMAT (GRAY8), "filter=sharpen sigma=8 sigma-y=0" },
-    { FORMAT (GRAY8), "filter=motion radius=15 angle=50" },
-    { FORMAT (RGB), "filter=scharr divisor=8" },
-    { FORMAT (RGB), "sigma=14" },
-    { FORMAT (RGB), "filter=box radius=30.5" },
     { FORMAT (RGBA), "sigma=2" },
+    /* small.cl */
+    { FORMAT (RGB), "filter=scharr divisor=8" },
     { FORMAT (AYUV), "filter=disc radius=2" },
-    { FORMAT (RGBA64_LE), "filter=box radius=30" },
-    { FORMAT (YUY2), "sigma=11" },
+    /* full.cl, whole and in chunks */
+    { FORMAT (GRAY8), "filter=motion radius=15 angle=50" },
+    { FORMAT (RGB), "filter=disc radius=3" },
+    { FORMAT (YUY2), "filter=disc radius=5" },
     { FORMAT (UYVY), "filter=motion radius=20 angle=-10" },
+    { FORMAT (GRAY16_LE), "filter=motion radius=20 angle=70" },
+    /* down.cl, then full.cl */
+    { FORMAT (RGB), "sigma=14" },
+    { FORMAT (YUY2), "sigma=11" },
+    { FORMAT (RGBA64_LE), "filter=box radius=30" },
+    /* box.cl */
+    { FORMAT (RGB), "filter=box radius=30.5 components=r+b" },
+    { FORMAT (YUY2), "filter=box radius=41.25" },
   };
 
   use_family (FAMILY_TILED);
@@ -297,15 +347,9 @@ GST_START_TEST (test_tiled_shapes)
   g_autoptr (GArray) formats = offered_formats (harness);
   g_autoptr (GRand) rand = test_rand_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (shapes) * G_N_ELEMENTS (borders); i++) {
-    gsize shape = i / G_N_ELEMENTS (borders);
-    GstVideoInfo info = test_video_info (shapes[shape].format,
-        g_rand_int_range (rand, 260, 330), g_rand_int_range (rand, 40, 70));
-    g_autofree gchar *settings = g_strdup_printf ("%s border=%s",
-        shapes[shape].settings, borders[i % G_N_ELEMENTS (borders)]);
-
-    check_family (harness, FAMILY_TILED, &info, settings, g_rand_int (rand));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++)
+    check_shape (
+        harness, FAMILY_TILED, rand, shapes[i].format, shapes[i].settings);
   for (guint i = N_KINDS; i < test_rounds () * N_KINDS; i++) {
     gint pick = g_rand_int_range (rand, 0, formats->len);
 
@@ -368,7 +412,7 @@ GST_START_TEST (test_largest_kernels)
 
     check_bright (harness, &info, tall ? "sigma=9 sigma-y=256" : "sigma=256");
     check_bright (harness, &info,
-        tall ? "filter=box radius=150.25" : "filter=box radius=1000.25");
+        tall ? "filter=box radius=260.25" : "filter=box radius=1000.25");
     check_bright (harness, &info, "filter=box radius=33");
   }
   test_harness_free (harness);
@@ -379,7 +423,7 @@ GST_END_TEST;
 GST_START_TEST (test_deep_flat_frames)
 {
   static const gchar *const blurs[] = { "sigma=256", "filter=box radius=1024",
-    "filter=box radius=96", "filter=box radius=24", "filter=disc radius=63",
+    "filter=box radius=255", "filter=box radius=19", "filter=disc radius=63",
     "filter=disc radius=15" };
 
   use_family (__i__);
@@ -440,5 +484,6 @@ add_sweep_tests (TCase *tcase)
   add_family_test (tcase, test_deep_flat_frames);
   tcase_add_loop_test (
       tcase, test_large_frames, FAMILY_TILED, FAMILY_STRIP + 1);
+  tcase_add_test (tcase, test_strip_shapes);
   tcase_add_test (tcase, test_tiled_shapes);
 }

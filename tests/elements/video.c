@@ -158,36 +158,14 @@ GST_START_TEST (test_planes_inside_a_box)
 {
   static const gchar *const filters[] = { "sigma=3", "sigma=3 border=wrap",
     "filter=disc radius=6 components=u+a", "components=v" };
-  static const gint corners[][2] = { { 0, 0 }, { 96, 64 }, { 192, 128 } };
-  GstHarness *harness = test_harness_new ("clconvolve", "region=inside", NULL);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  for (guint i = 0; i < 24; i++) {
-    const gint *corner = corners[i % 3];
+  for (gint i = 0; i < 24; i++) {
     GstVideoInfo info = test_video_info_interlaced (FORMAT (A420), 224, 160,
         i / 12 ? MODE (INTERLEAVED) : MODE (PROGRESSIVE));
-    g_autofree gchar *settings = g_strdup_printf (
-        "%s rectangles=%d,%d,32,32", filters[i % 4], corner[0], corner[1]);
-    g_autoptr (RefFilter) filter = test_filter_new (settings);
-    g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
-    g_autoptr (RefPicture) expected = ref_filter_apply (filter, in);
+    GstVideoRectangle box = { i % 3 * 96, i % 3 * 64, 32, 32 };
 
-    for (gint c = 0; c < 4; c++) {
-      const RefComponent *source = &in->components[c];
-
-      for (gint at = 0; at < (gint) ref_plane_size (source->plane); at++) {
-        gint x = at % source->plane->width * source->step_x - corner[0];
-        gint y = at / source->plane->width * source->step_y - corner[1];
-
-        if (MIN (x, y) < 0 || MAX (x, y) >= 32)
-          expected->components[c].plane->values[at] = source->plane->values[at];
-      }
-    }
-    start_stream (harness, &info, settings);
-
-    g_autoptr (RefPicture) out = test_harness_filter (harness, &info, in);
-    g_autofree gchar *what = test_describe (&info, settings);
-
-    test_assert_picture (out, expected, test_tolerance (8), what);
+    check_rectangle (harness, &info, filters[i % 4], box, i);
   }
   test_harness_free (harness);
 }

@@ -19,7 +19,7 @@ static const Case basic_cases[] = {
   { FORMAT (GRAY8), 67, 19, "sigma=1" },
   { FORMAT (GRAY8), 37, 7, MATRIX " border=replicate" },
   { FORMAT (GRAY8), 9, 3, "sigma=8.1 border=black" },
-  { FORMAT (GRAY8), 9, 3, "filter=box radius=97.5" },
+  { FORMAT (GRAY8), 9, 3, "filter=box radius=20.5" },
   { FORMAT (GRAY8), 5, 2, "filter=disc radius=8 border=wrap" },
 };
 
@@ -27,7 +27,6 @@ static const Case further_cases[] = {
   { FORMAT (GRAY8), 261, 19, "sigma=1 border=wrap" },
   { FORMAT (GRAY8), 1, 1, "sigma=1 border=reflect" },
   { FORMAT (GRAY8), 131, 33, MATRIX " border=black" },
-  { FORMAT (GRAY8), 5, 2, "filter=motion radius=17 angle=5" },
   { FORMAT (RGB), 19, 5, "filter=sobel border=wrap" },
   { FORMAT (YUY2), 19, 5, "filter=sharpen sigma=0.6 border=black" },
   { FORMAT (A420), 9, 5, "sigma=0.3" },
@@ -64,6 +63,43 @@ GST_START_TEST (test_further_cases)
 }
 GST_END_TEST;
 
+/* Wide enough that whole words are loaded too, beside the borders' samples. */
+GST_START_TEST (test_large_kernels)
+{
+  static const Case tiled[] = {
+    { FORMAT (GRAY8), 49, 2, "filter=motion radius=17 border=black" },
+    { FORMAT (UYVY), 9, 2, "filter=motion radius=17 border=wrap" },
+    { FORMAT (RGB), 49, 3, "filter=motion radius=4 angle=20" },
+    { FORMAT (YUY2), 9, 3, "filter=box radius=20.5 border=wrap" },
+  };
+  static const Case strip = { FORMAT (RGB), 3, 2, "filter=box radius=257" };
+
+  use_family (FAMILY_TILED);
+  check_cases (tiled, G_N_ELEMENTS (tiled), FALSE);
+  use_family (FAMILY_STRIP);
+  check_cases (&strip, 1, FALSE);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_windows)
+{
+  static const gchar *const filters[] = { "sigma=1", MATRIX, "sigma=8.1",
+    "filter=box radius=20.5 border=wrap" };
+
+  use_family (FAMILY_TILED);
+
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 101, 37);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (filters); i++) {
+    GstVideoRectangle box = { 68, 32, 40, 8 };
+
+    fail_if (check_rectangle (harness, &info, filters[i], box, i));
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 /* The planner takes tiles where they fit the device's limits. */
 GST_START_TEST (test_small_device)
 {
@@ -82,6 +118,8 @@ simulated_suite (void)
   tcase_set_timeout (families, 600);
   tcase_add_loop_test (families, test_basic_cases, 0, N_FAMILIES);
   tcase_add_loop_test (families, test_further_cases, 0, N_FAMILIES);
+  tcase_add_test (families, test_large_kernels);
+  tcase_add_test (families, test_windows);
 
   suite_add_tcase (suite, small);
   tcase_set_timeout (small, 600);
