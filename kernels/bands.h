@@ -5,11 +5,11 @@
  * summed straight from the samples into lines, and the lines straight into the
  * output. It takes neither alpha weights nor a black border.
  *
- * An item's scratch holds the lines, scratch_pitch apart. */
+ * An item's scratch holds the lines and one more, scratch_pitch apart. */
 
 #pragma once
 
-#include "strip.h"
+#include "finish.h"
 
 typedef struct {
   int y;
@@ -98,82 +98,41 @@ fill_lines (__global const uchar *src, TAP_SPACE const Tap *taps,
   }
 }
 
-#if defined(__clang__) && defined(__AVX2__) && SAMPLE_SIZE == 1
-/* Saturating packs do in three instructions what Clang otherwise does in seven,
- * which is a tenth of the time of a 5-tap blur. */
-typedef int8 __attribute__ ((aligned (1))) LooseInts;
-
-INLINE int8
-round_to_ints (float8 values)
-{
-  return __builtin_ia32_cvtps2dq256 (
-      __builtin_ia32_minps256 (values, (float8) 255));
-}
-
-INLINE short16
-round_to_shorts (float16 values)
-{
-  return __builtin_ia32_packssdw256 (
-      round_to_ints (values.lo), round_to_ints (values.hi));
-}
-
+/* Filters @row of the lines horizontally into the output. */
 INLINE void
-store_pair (float16 first, float16 second, __global Sample *to, const Params *p)
-{
-  /* Each pack interleaves the halves of its operands. */
-  int8 quads =
-      __builtin_astype (__builtin_ia32_packuswb256 (
-                            round_to_shorts (first), round_to_shorts (second)),
-          int8);
-
-  *(__global LooseInts *) to = quads.s04152637;
-}
-#else
-INLINE void
-store_pair (float16 first, float16 second, __global Sample *to, const Params *p)
-{
-  float scale = SAMPLE_SIZE == 1 ? 1.0f : 1.0f / (1 << p->shift);
-
-  STORE_SAMPLES (to_samples (first * scale, p), to);
-  STORE_SAMPLES (to_samples (second * scale, p), to + 16);
-}
-#endif
-
-/* @direct says that the output is no more than the sum and the bias. */
-INLINE void
-write_line (__global const uchar *src, __global uchar *dst, int row,
-    bool direct, TAP_SPACE const Tap *taps, const Band *band,
-    const Lanes *lanes, const Params *p)
+write_band_row (__global const uchar *src, __global uchar *dst, int row,
+    TAP_SPACE const Tap *taps, const Band *band, const Lanes *lanes,
+    const Params *p)
 {
   __global const float *line = band->lines + row * p->scratch_pitch;
-  __global Sample *to = target_of (dst, band->left, band->y + row, p);
-  int i = 0;
+  __global float *rest = band->lines + STRIP_ROWS * p->scratch_pitch;
+  Output out = output_at (src, dst, band->left, band->y + row, p);
+  uint next_src =
+      band->offsets[p->taps_y - 1 + row] + STRIP_ROWS * p->src_pitch;
+  uint next_dst = p->dst_offset + (band->y + row + STRIP_ROWS) * p->dst_pitch;
+  int written = lanes->direct ? band->width / STRIP_STEP * STRIP_STEP : 0;
 
-  for (; direct && i + STRIP_STEP <= band->width; i += STRIP_STEP) {
+  for (int i = 0; i < band->width; i += STRIP_STEP) {
     float16 sums[RUN_SUMS];
 
+    prefetch_run (src, next_src, band->left + i);
+    prefetch_run (dst, next_dst, band->left + i);
     UNROLL
     for (int k = 0; k < RUN_SUMS; k++)
-      sums[k] = LANES_AT (band->left + i + 16 * k)->bias *
-          (SAMPLE_SIZE == 1 ? 1 : 1 << p->shift);
+      sums[k] =
+          i < written ? LANES_AT (band->left + i + 16 * k)->stored_bias : 0.0f;
     add_run (sums, line + i, taps, 0, p->taps_x, p);
-    UNROLL
-    for (int k = 0; k < RUN_SUMS; k += 2)
-      store_pair (sums[k], sums[k + 1], to + i + 16 * k, p);
-  }
-
-  for (; i < band->width; i += STRIP_STEP) {
-    float16 sums[RUN_SUMS];
-
-    clear_sums (sums, RUN_SUMS);
-    add_run (sums, line + i, taps, 0, p->taps_x, p);
-    NO_UNROLL
-    for (int k = 0; k < RUN_SUMS && i + 16 * k < band->width; k++) {
-      int x = band->left + i + 16 * k;
-
-      store_vector (src, dst, sums[k], x, band->y + row, LANES_AT (x), p);
+    if (i < written) {
+      UNROLL
+      for (int k = 0; k < RUN_SUMS; k += 2)
+        write_pair (&out, i + 16 * k, sums[k], sums[k + 1], lanes, p);
+    } else {
+      UNROLL
+      for (int k = 0; k < RUN_SUMS; k++)
+        ((__global float16 *) (rest + i))[k] = sums[k];
     }
   }
+  write_vectors (&out, rest, written, band->width, lanes, p);
 }
 
 INLINE void
@@ -183,11 +142,7 @@ walk_bands (__global const uchar *src, __global uchar *dst,
 {
   int top = p->y0 + get_global_id (0) * p->strip_rows;
   int bottom = min (top + p->strip_rows, p->y1);
-  bool direct = p->plain;
   Band band;
-
-  for (int lane = 0; lane < 4; lane++)
-    direct &= fabs (p->gain[lane] * p->mask - 1) < 1e-6f;
 
   band.lines = own - p->scratch_x;
   for (band.y = top; band.y < bottom; band.y += STRIP_ROWS) {
@@ -201,16 +156,8 @@ walk_bands (__global const uchar *src, __global uchar *dst,
       band.width = p->x1 - band.left < p->strip_width ? p->x1 - band.left
                                                       : p->strip_width;
       fill_lines (src, taps + p->second_taps, &band, p);
-      for (int row = 0; row < STRIP_ROWS && band.y + row < bottom; row++) {
-        /* For the next band. */
-        prefetch_row (src,
-            band.offsets[p->taps_y - 1 + row] + STRIP_ROWS * p->src_pitch,
-            band.left, band.width);
-        prefetch_row (dst,
-            p->dst_offset + (band.y + row + STRIP_ROWS) * p->dst_pitch,
-            band.left, band.width);
-        write_line (src, dst, row, direct, taps, &band, lanes, p);
-      }
+      for (int row = 0; row < STRIP_ROWS && band.y + row < bottom; row++)
+        write_band_row (src, dst, row, taps, &band, lanes, p);
     }
   }
 }

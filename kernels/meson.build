@@ -5,6 +5,7 @@ kernel_files = files(
   'box.cl',
   'columns.h',
   'down.cl',
+  'finish.h',
   'full.cl',
   'lanes.h',
   'load.h',

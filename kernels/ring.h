@@ -4,25 +4,24 @@
  * once, and if the kernel is separable filtered horizontally, into a ring that
  * stays in the cache.
  *
- * An item's scratch holds a map of columns, one input line, and the ring, whose
- * rows are scratch_pitch apart. */
+ * An item's scratch holds a map of columns, one input line, two sets of
+ * STRIP_ROWS lines of sums, and the ring. The last two have rows scratch_pitch
+ * apart. */
 
 #pragma once
 
-#include "strip.h"
+#include "finish.h"
 
 /* One running sum of many taps loses too much, so sums restart after about
  * this many. */
-#define BLOCK 64
-
-#define PREFETCH_ROWS 4
+#define BLOCK (SAMPLE_SIZE == 1 ? 256 : 64)
 
 typedef struct {
   int left, width;     /* samples that it writes; width is whole steps */
   int margin, span;    /* the input begins margin earlier, and is span long */
   int inside, outside; /* the part of the span that is whole vectors of frame */
   __global int *columns;
-  __global float *line, *ring;
+  __global float *line, *sums, *ring;
   int ring_size; /* floats */
 } Strip;
 
@@ -44,6 +43,16 @@ convert_border (__global float *to, __global const Sample *samples, bool black,
   }
 }
 
+INLINE void
+weight_line (__global float *line, int length, int weights)
+{
+  for (int i = 0; i < length; i += 16) {
+    __global float16 *floats = (__global float16 *) (line + i);
+
+    *floats *= weights_of_vector (*floats, weights);
+  }
+}
+
 /* Writes the strip's input from row @y, borders and all, as floats. */
 INLINE void
 convert_row (__global float *to, __global const uchar *src, int y,
@@ -55,8 +64,6 @@ convert_row (__global float *to, __global const uchar *src, int y,
   __global const Sample *samples = (__global const Sample *) (src +
       (p->src_offset + max (row, 0) * p->src_pitch));
 
-  prefetch_row (src, p->src_offset + (row + PREFETCH_ROWS) * p->src_pitch, x,
-      strip->span + CACHE_LINE);
   convert_border (to, samples, row < 0, 0, inside, strip, lanes, p);
   for (int i = inside; i < strip->outside; i += 16)
     *(__global float16 *) (to + i) =
@@ -64,11 +71,10 @@ convert_row (__global float *to, __global const uchar *src, int y,
   convert_border (
       to, samples, row < 0, strip->outside, strip->span, strip, lanes, p);
 
-  for (int i = 0; p->weights && i < strip->span; i += 16) {
-    __global float16 *floats = (__global float16 *) (to + i);
-
-    *floats *= weights_of_vector (*floats, p->weights);
-  }
+  if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
+    weight_line (to, strip->span, WEIGHTS_FIRST);
+  else if (HAS_WEIGHTS (p))
+    weight_line (to, strip->span, WEIGHTS_LAST);
 }
 
 INLINE void
@@ -131,66 +137,95 @@ add_column (float16 *sums, __global const float *centre, int shift, int at,
   }
 }
 
-/* Sums @width columns of taps, of any size, over the ring from @top. */
+/* Taps whose sum is one running sum: rows and columns of a matrix. */
+typedef struct {
+  TAP_SPACE const Tap *taps; /* the first row */
+  int pitch, rows;
+  int first, end, anchor; /* columns */
+  int at;                 /* of its first row of input in the ring */
+  bool adds;              /* to an earlier block's sums */
+} Block;
+
+/* @ahead has the source and target rows to prefetch meanwhile. */
 INLINE void
-filter_ring (float16 *totals, __global const float *centre, int top,
-    TAP_SPACE const Tap *taps, int width, int anchor, const Strip *strip,
-    const Params *p)
+sum_block (__global float *to, const Block *block, const Output *ahead,
+    const Strip *strip, const Params *p)
 {
-  float16 sums[COLUMN_SUMS];
-  int in_block = 0;
+  __global const float *ring = strip->ring + (p->separable ? 0 : strip->margin);
 
-  clear_sums (totals, COLUMN_SUMS);
-  clear_sums (sums, COLUMN_SUMS);
-  for (int j = 0, count; j < p->taps_y; j += count) {
-    int at = top + j * p->scratch_pitch;
+  for (int x = 0; x < strip->width; x += 16 * WIDE) {
+    float16 sums[COLUMN_SUMS];
 
-    count = p->taps_y - j < 2 * BLOCK ? p->taps_y - j : BLOCK;
-    at -= at < strip->ring_size ? 0 : strip->ring_size;
-    for (int i = 0; i < width; i++) {
-      add_column (sums, centre, i - anchor, at, taps + j * width + i, count,
-          width, strip, p);
-      in_block += count;
-      if (in_block < BLOCK && i + 1 < width)
-        continue;
+    if (x % STRIP_STEP == 0) {
       UNROLL
-      for (int n = 0; n < COLUMN_SUMS; n++)
-        totals[n] += sums[n];
-      clear_sums (sums, COLUMN_SUMS);
-      in_block = 0;
+      for (int row = 0; row < STRIP_ROWS; row++) {
+        prefetch_run (
+            (__global const uchar *) ahead->source, row * p->src_pitch, x);
+        prefetch_run (
+            (__global const uchar *) ahead->target, row * p->dst_pitch, x);
+      }
+    }
+
+    clear_sums (sums, COLUMN_SUMS);
+    for (int i = block->first; i < block->end; i++)
+      add_column (sums, ring + x, i - block->anchor, block->at, block->taps + i,
+          block->rows, block->pitch, strip, p);
+    UNROLL
+    for (int n = 0; n < COLUMN_SUMS; n++) {
+      __global float16 *total =
+          (__global float16 *) (to + n / WIDE * p->scratch_pitch + x) +
+          n % WIDE;
+
+      if (block->adds)
+        sums[n] += *total;
+      *total = sums[n];
     }
   }
 }
 
-/* Writes up to STRIP_ROWS rows from @y, stopping before @bottom. */
+/* Sums a matrix of taps, or the vertical ones, over the ring from @top. */
 INLINE void
-write_rows (__global const uchar *src, __global uchar *dst, int y, int bottom,
-    int ring_top, TAP_SPACE const Tap *taps, const Strip *strip,
-    const Lanes *lanes, const Params *p)
+filter_ring (__global float *to, int top, TAP_SPACE const Tap *taps,
+    const Output *ahead, const Strip *strip, const Params *p)
 {
-  int columns = p->separable ? 1 : p->taps_x;
-  int anchor = p->separable ? 0 : p->anchor_x;
-  __global const float *ring = strip->ring + (p->separable ? 0 : strip->margin);
+  Block block = { .pitch = p->separable ? 1 : p->taps_x,
+    .anchor = p->separable ? 0 : p->anchor_x };
 
-  for (int i = 0; i < strip->width && strip->left + i < p->x1; i += 16 * WIDE) {
-    float16 totals[2][COLUMN_SUMS];
-
-    NO_UNROLL
-    for (int m = 0; m <= p->gradient; m++)
-      filter_ring (totals[m], ring + i, ring_top,
-          taps + (p->separable || m ? p->second_taps : 0), columns, anchor,
-          strip, p);
-
-    NO_UNROLL
-    for (int n = 0; n < COLUMN_SUMS; n++) {
-      int row = y + n / WIDE, x = strip->left + i + n % WIDE * 16;
-      float16 sum = totals[0][n];
-
-      if (p->gradient)
-        sum = sqrt (sum * sum + totals[1][n] * totals[1][n]);
-      if (row < bottom && x < p->x1)
-        store_vector (src, dst, sum, x, row, LANES_AT (x), p);
+  for (int j = 0; j < p->taps_y; j += block.rows) {
+    block.rows = p->taps_y - j < 2 * BLOCK ? p->taps_y - j : BLOCK;
+    block.taps = taps + j * block.pitch;
+    block.at = (top + j * p->scratch_pitch) % strip->ring_size;
+    for (block.first = 0; block.first < block.pitch; block.first = block.end) {
+      block.end = min (block.first + max (BLOCK / block.rows, 1), block.pitch);
+      sum_block (to, &block, ahead, strip, p);
+      block.adds = true;
     }
+  }
+}
+
+/* Writes @rows rows from @y. */
+INLINE void
+write_rows (__global const uchar *src, __global uchar *dst, int y, int rows,
+    const Strip *strip, const Lanes *lanes, const Params *p)
+{
+  int end = min (strip->width, p->x1 - strip->left);
+
+  for (int row = 0; row < rows; row++) {
+    Output out = output_at (src, dst, strip->left, y + row, p);
+    __global float *sums = strip->sums + row * p->scratch_pitch;
+
+    for (int i = 0; p->gradient && i < end; i += 16) {
+      __global float16 *first = (__global float16 *) (sums + i);
+      float16 second =
+          *(__global float16 *) (sums + STRIP_ROWS * p->scratch_pitch + i);
+
+      *first = sqrt (*first * *first + second * second);
+    }
+    if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
+      unweight_line (&out, sums, end, WEIGHTS_FIRST, p);
+    else if (HAS_WEIGHTS (p))
+      unweight_line (&out, sums, end, WEIGHTS_LAST, p);
+    write_line (&out, sums, end, lanes, p);
   }
 }
 
@@ -209,17 +244,21 @@ walk_strip (__global const uchar *src, __global uchar *dst, int top, int bottom,
          next_row++) {
       convert_row (p->separable ? strip->line : strip->ring + at, src, next_row,
           strip, lanes, p);
-      prefetch_row (dst,
-          p->dst_offset +
-              (next_row - p->taps_y + 1 + p->anchor_y) * p->dst_pitch,
-          strip->left, strip->width);
       if (p->separable)
         filter_line (strip->ring + at, strip, taps, p);
       at = next_in_ring (at, strip, p);
     }
 
+    Output ahead = output_at (src, dst, strip->left, y, p);
+
+    ahead.source = output_at (src, dst, strip->left, next_row, p).source;
+
     /* The ring is full, so the next row to replace is the oldest. */
-    write_rows (src, dst, y, bottom, at, taps, strip, lanes, p);
+    NO_UNROLL
+    for (int m = 0; m <= p->gradient; m++)
+      filter_ring (strip->sums + m * STRIP_ROWS * p->scratch_pitch, at,
+          taps + (p->separable || m ? p->second_taps : 0), &ahead, strip, p);
+    write_rows (src, dst, y, min (bottom - y, STRIP_ROWS), strip, lanes, p);
   }
 }
 
@@ -235,7 +274,8 @@ walk_strips (__global const uchar *src, __global uchar *dst,
   strip.margin = -p->scratch_x;
   strip.columns = (__global int *) own;
   strip.line = own + p->strip_width + 2 * strip.margin;
-  strip.ring = strip.line + p->strip_width + 2 * strip.margin;
+  strip.sums = strip.line + p->strip_width + 2 * strip.margin;
+  strip.ring = strip.sums + 2 * STRIP_ROWS * p->scratch_pitch;
   strip.ring_size = (p->taps_y + STRIP_ROWS - 1) * p->scratch_pitch;
 
   for (int i = get_global_id (0); i < across * down; i += get_global_size (0)) {

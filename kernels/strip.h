@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the two walks of strip.cl share: sums of taps over vectors of 16 floats,
- * and the way from samples to floats and back. */
+/* What the two walks of strip.cl share: sums of taps over vectors of 16 floats.
+ */
 
 #pragma once
 
@@ -36,7 +36,10 @@
 /* The per-lane parameters, for a vector that starts at a given sample. */
 typedef struct {
   float16 gain, magnitude, centre, bias; /* in code values */
+  float16 stored_bias;                   /* in samples as they are stored */
   Samples black, keep;
+  bool direct; /* in every lane, the output is sum and bias, or else kept */
+  bool keeps;
 } Lanes;
 
 #define PHASES (STEP_EVEN == 3 ? 3 : 1)
@@ -45,22 +48,41 @@ typedef struct {
 INLINE void
 init_lanes (Lanes *lanes, const Params *p)
 {
+  bool direct = true, keeps = false;
+
+  for (int i = 0; i < 4; i++) {
+    keeps |= p->keep[i] != 0;
+    direct &= p->keep[i] ||
+        (fabs (p->gain[i] * p->mask - 1) < 1e-6f && p->magnitude[i] == 0 &&
+            p->centre[i] == 0);
+  }
   for (int x = 0; x < PHASES; x++) {
+    lanes[x].direct = direct;
+    lanes[x].keeps = keeps;
     lanes[x].gain = LANE_VECTOR (float, p->gain, x) * p->peak;
     lanes[x].magnitude = LANE_VECTOR (float, p->magnitude, x) * p->peak;
     lanes[x].centre = LANE_VECTOR (float, p->centre, x) * p->peak;
     lanes[x].bias = LANE_VECTOR (float, p->bias, x) * p->peak;
+    lanes[x].stored_bias = lanes[x].bias * (1 << p->shift);
     lanes[x].black = TO_SAMPLES (LANE_VECTOR (uint, p->black, x));
     lanes[x].keep = TO_SAMPLES (LANE_VECTOR (uint, p->keep, x));
   }
 }
 
+/* Only layouts of two or four lanes can hold an alpha. */
+#define HAS_WEIGHTS(p) (!TWO_STEPS && STEP_EVEN % 2 == 0 && (p)->weights)
+
+/* As weights_of(), in a form that becomes one shuffle and one blend. */
 INLINE float16
 weights_of_vector (float16 samples, int weights)
 {
-  return (float16) (weights_of (samples.lo.lo, weights),
-      weights_of (samples.lo.hi, weights), weights_of (samples.hi.lo, weights),
-      weights_of (samples.hi.hi, weights));
+  const int16 lane = (int16) (0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3);
+
+  if (STEP_EVEN == 2)
+    return (lane & 1) == 1 ? 1.0f : samples.s1133557799bbddff;
+  if (weights == WEIGHTS_FIRST)
+    return lane == 0 ? 1.0f : samples.s000044448888cccc;
+  return lane == 3 ? 1.0f : samples.s33337777bbbbffff;
 }
 
 INLINE float16
@@ -69,18 +91,6 @@ to_floats (Samples samples, const Params *p)
   int16 values = CONVERT (samples, int16);
 
   return CONVERT (SAMPLE_SIZE == 1 ? values : values & (int) p->mask, float16);
-}
-
-/* Rounds and clamps code values. */
-INLINE Samples
-to_samples (float16 values, const Params *p)
-{
-  values = values > 0.0f ? values : 0.0f;
-  values = values < p->peak ? values : p->peak;
-
-  uint16 codes = as_uint16 (values + ROUNDER);
-
-  return TO_SAMPLES (SAMPLE_SIZE == 1 ? codes : codes << p->shift);
 }
 
 /* Sixteen floats from @from, each moved @shift places along its component. */
@@ -94,13 +104,14 @@ load_shifted (__global const float *from, int shift)
   return values;
 }
 
-/* Pieces of rows are too short for the hardware to see them coming. The bytes
- * at @row need not exist. */
+/* Pieces of rows are too short for the hardware to see them coming. This asks
+ * for STRIP_STEP samples, which need not exist. */
 INLINE void
-prefetch_row (__global const uchar *plane, uint row, int first, int count)
+prefetch_run (__global const uchar *plane, uint row, int x)
 {
-  for (int i = 0; i < count * SAMPLE_SIZE; i += CACHE_LINE)
-    PREFETCH (plane + row + (first * SAMPLE_SIZE + i));
+  UNROLL
+  for (int i = 0; i < STRIP_STEP * SAMPLE_SIZE; i += CACHE_LINE)
+    PREFETCH (plane + row + (x * SAMPLE_SIZE + i));
 }
 
 INLINE void
@@ -136,66 +147,5 @@ add_to_rows (float16 *sums, float16 values, int k, TAP_SPACE const Tap *taps,
   for (int row = 0; row < STRIP_ROWS; row++) {
     if (row >= first && row <= last)
       sums[row * WIDE + k] += TAP_VECTOR (taps[(tap - row) * pitch]) * values;
-  }
-}
-
-/* Loads 16 samples, of which only @count may exist. */
-INLINE Samples
-load_part (__global const Sample *from, int count)
-{
-  if (count >= 16)
-    return LOAD_SAMPLES (from);
-
-  Sample part[16] __attribute__ ((aligned (32))) = { 0 };
-
-  for (int i = 0; i < count; i++)
-    part[i] = from[i];
-  return *(Samples *) part;
-}
-
-INLINE __global Sample *
-target_of (__global uchar *dst, int x, int y, const Params *p)
-{
-  return (__global Sample *) (dst + (p->dst_offset + y * p->dst_pitch)) + x;
-}
-
-/* Finishes and writes 16 sums, or as many as the row has left. */
-INLINE void
-store_vector (__global const uchar *src, __global uchar *dst, float16 sum,
-    int x, int y, const Lanes *lanes, const Params *p)
-{
-  __global Sample *to = target_of (dst, x, y, p);
-  int count = p->samples - x;
-  float16 values = lanes->bias;
-  Samples source = 0;
-
-  if (!p->plain) {
-    source = load_part (
-        (__global const Sample *) (src + (p->src_offset + y * p->src_pitch)) +
-            x,
-        count);
-
-    float16 centre = to_floats (source, p);
-
-    if (p->weights) {
-      float16 weights = weights_of_vector (sum, p->weights);
-
-      sum = weights > MIN_WEIGHT ? sum / weights : centre;
-    }
-    values += as_float16 (as_int16 (sum) & INT_MAX) * lanes->magnitude;
-    values += centre * lanes->centre;
-  }
-
-  Samples samples = to_samples (values + sum * lanes->gain, p);
-
-  samples = (samples & ~lanes->keep) | (source & lanes->keep);
-  if (count >= 16) {
-    STORE_SAMPLES (samples, to);
-  } else {
-    Sample part[16] __attribute__ ((aligned (32)));
-
-    *(Samples *) part = samples;
-    for (int i = 0; i < count; i++)
-      to[i] = part[i];
   }
 }

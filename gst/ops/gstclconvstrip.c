@@ -4,7 +4,7 @@
 
 #include "ops/gstclconvtask.h"
 
-#define MAX_STRIP_WIDTH 1024
+#define MAX_STRIP_WIDTH 2048
 
 /* Samples of a band's lines, which should stay in the first-level cache. */
 #define BAND_PIECE 768
@@ -36,7 +36,7 @@ plan_bands (GstClconvParams *params, gint margin)
   params->strip_width = BAND_PIECE;
   /* Columns are summed up to two vectors at a time. */
   params->scratch_pitch = spread_pitch (BAND_PIECE + 2 * margin + 32);
-  params->strip_scratch = STRIP_ROWS * params->scratch_pitch;
+  params->strip_scratch = (STRIP_ROWS + 1) * params->scratch_pitch;
 }
 
 static void
@@ -53,8 +53,8 @@ plan_strips (GstClconvParams *params, gint margin)
   params->strip_width = width;
   params->scratch_pitch =
       spread_pitch (width + (params->separable ? 0 : 2 * margin));
-  params->strip_scratch =
-      2 * (width + 2 * margin) + ring_rows * params->scratch_pitch;
+  params->strip_scratch = 2 * (width + 2 * margin) +
+      (2 * STRIP_ROWS + ring_rows) * params->scratch_pitch;
 }
 
 static void
