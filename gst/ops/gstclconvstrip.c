@@ -79,6 +79,35 @@ launch_slice (GstClconvTask *task, const GstClconvKernel *kernel)
   gst_clconv_task_launch (task, kernel, (GstClconvSize){ .x = items }, 1);
 }
 
+static void
+launch_by_rows (GstClconvTask *task, const GstClconvKernel *kernel)
+{
+  GstClconvParams *params = &task->params;
+  gint slice = gst_clconv_task_get_slice (task, 0), bottom = params->y1;
+
+  for (; params->y0 < bottom; params->y0 = params->y1) {
+    params->y1 = MIN (params->y0 + slice, bottom);
+    launch_slice (task, kernel);
+  }
+}
+
+/* Slices of rows would each filter the rows around them horizontally again. */
+static void
+launch_by_columns (GstClconvTask *task, const GstClconvKernel *kernel)
+{
+  GstClconvParams *params = &task->params;
+  gint right = params->x1;
+  gint step = params->strip_width * task->batch->device->info.compute_units;
+  gint64 samples = (gint64) gst_clconv_task_get_slice (task, 0) *
+      (right - params->x0) / (params->y1 - params->y0);
+  gint64 slice = GST_CLCONV_ROUND_UP (samples + 1, step);
+
+  for (; params->x0 < right; params->x0 = params->x1) {
+    params->x1 = MIN (params->x0 + slice, right);
+    launch_slice (task, kernel);
+  }
+}
+
 void
 gst_clconv_strip_enqueue (GstClconvTask *task)
 {
@@ -102,10 +131,8 @@ gst_clconv_strip_enqueue (GstClconvTask *task)
   else
     plan_strips (params, margin);
 
-  gint slice = gst_clconv_task_get_slice (task, 0), bottom = params->y1;
-
-  for (; params->y0 < bottom; params->y0 = params->y1) {
-    params->y1 = MIN (params->y0 + slice, bottom);
-    launch_slice (task, kernel);
-  }
+  if (params->separable && !params->strip_bands)
+    launch_by_columns (task, kernel);
+  else
+    launch_by_rows (task, kernel);
 }
