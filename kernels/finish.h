@@ -38,7 +38,16 @@ to_samples (float16 values, const Params *p)
   return TO_SAMPLES (SAMPLE_SIZE == 1 ? codes : codes << p->shift);
 }
 
-#if defined(__clang__) && defined(__AVX2__) && SAMPLE_SIZE == 1
+#if defined(__has_builtin) && defined(__AVX2__) && SAMPLE_SIZE == 1
+#if __has_builtin(__builtin_ia32_minps256) && \
+    __has_builtin(__builtin_ia32_cvtps2dq256) && \
+    __has_builtin(__builtin_ia32_packssdw256) && \
+    __has_builtin(__builtin_ia32_packuswb256)
+#define HAS_PACKS
+#endif
+#endif
+
+#ifdef HAS_PACKS
 /* Saturating packs do in three instructions what Clang otherwise does in seven,
  * which is a tenth of the time of a 5-tap blur. */
 typedef int8 __attribute__ ((aligned (1))) LooseInts;
