@@ -318,6 +318,9 @@ add_pipelines (Table *table)
       pipeline (table, "no-stats=true"), 0.95);
   add_rate (table, "chain-of-4", pipeline (table, "chain=4"), "1 element",
       pipeline (table, ""), 0.8);
+  add_rate (table, "chain-without-stats",
+      pipeline (table, "chain=4, no-stats=true"), "1 element",
+      pipeline (table, "no-stats=true"), 0);
   add_rate (table, "chain-with-tee", pipeline (table, "chain=4, tee=true"),
       "1 element", pipeline (table, ""), 0);
   add_rate (table, "8-pipelines", pipeline (table, "pipelines=8"), "1 pipeline",
