@@ -34,6 +34,7 @@ typedef struct {
   GstClconvFifo fifo;
   GstClconvEngine engine;
   gboolean downstream_takes_strides;
+  guint downstream_holds; /* buffers */
 } GstClconvBasePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
@@ -267,10 +268,18 @@ gst_clconv_base_set_caps (
 static gboolean
 gst_clconv_base_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
-  PRIVATE (trans)->downstream_takes_strides =
+  GstClconvBasePrivate *priv = PRIVATE (trans);
+
+  priv->downstream_takes_strides =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  while (gst_query_get_n_allocation_pools (query) > 0)
+  priv->downstream_holds = 0;
+  while (gst_query_get_n_allocation_pools (query) > 0) {
+    guint min;
+
+    gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min, NULL);
+    priv->downstream_holds = MAX (priv->downstream_holds, min);
     gst_query_remove_nth_allocation_pool (query, 0);
+  }
   return TRUE;
 }
 
@@ -280,7 +289,11 @@ gst_clconv_base_propose_allocation (
 {
   GstClconvBasePrivate *priv = PRIVATE (trans);
   GstAllocator *allocator = priv->engine.pinned_allocator;
-  guint held = g_atomic_int_get (&priv->frames_in_flight) + 1;
+  /* Buffers that are passed on as they came must suit downstream too. */
+  gboolean passes_on = !GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames &&
+      !priv->engine.output_on_device;
+  guint held = g_atomic_int_get (&priv->frames_in_flight) + 1 +
+      (passes_on ? priv->downstream_holds : 0);
   GstVideoInfo info;
   GstCaps *caps;
   gboolean need_pool;
@@ -299,9 +312,7 @@ gst_clconv_base_propose_allocation (
   /* For decoders that make their own pool. */
   gst_query_add_allocation_param (query, allocator, NULL);
 
-  /* Buffers that are passed on as they came must suit downstream too. */
-  if (GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames ||
-      priv->engine.output_on_device || priv->downstream_takes_strides)
+  if (!passes_on || priv->downstream_takes_strides)
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return TRUE;
 }
@@ -351,14 +362,14 @@ gst_clconv_base_submit_input_buffer (
     GstBaseTransform *trans, gboolean is_discont, GstBuffer *input)
 {
   GstClconvBasePrivate *priv = PRIVATE (trans);
-
-  /* The parent is about to renegotiate, which must not overtake any frame. */
-  if (gst_pad_needs_reconfigure (trans->srcpad))
-    gst_clconv_fifo_drain (&priv->fifo);
-
   GstFlowReturn flow = gst_clconv_fifo_wait_for_room (
       &priv->fifo, g_atomic_int_get (&priv->frames_in_flight));
 
+  /* The parent is about to renegotiate, which must not overtake any frame. */
+  if (flow == GST_FLOW_OK && gst_pad_needs_reconfigure (trans->srcpad)) {
+    gst_clconv_fifo_drain (&priv->fifo);
+    flow = gst_clconv_fifo_wait_for_room (&priv->fifo, 1);
+  }
   if (flow == GST_FLOW_OK)
     return PARENT_CLASS->submit_input_buffer (trans, is_discont, input);
   gst_buffer_unref (input);
@@ -474,6 +485,7 @@ gst_clconv_base_src_event (GstBaseTransform *trans, GstEvent *event)
   }
   if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE) {
     gst_clconv_fifo_forgive (&priv->fifo, GST_FLOW_NOT_LINKED);
+    gst_clconv_fifo_forgive (&priv->fifo, GST_FLOW_NOT_NEGOTIATED);
     gst_clconv_fifo_forgive (&priv->fifo, GST_FLOW_FLUSHING);
   }
   return PARENT_CLASS->src_event (trans, event);

@@ -17,7 +17,7 @@ GstCaps *gst_clconv_caps_in_any_memory (GstCaps *caps);
 gboolean gst_clconv_caps_name_device_memory (const GstCaps *caps);
 
 /* Fixes @choices, which it takes, to device memory if the peer of @srcpad names
- * that, or else to system memory. */
+ * that and no other filter is in the way, or else to system memory. */
 GstCaps *gst_clconv_caps_choose_memory (GstCaps *choices, GstPad *srcpad);
 
 G_END_DECLS

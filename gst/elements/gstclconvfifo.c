@@ -69,8 +69,10 @@ pass_job (GstClconvFifo *fifo, GstClconvJob *job)
   GstFlowReturn flow = gst_pad_push (fifo->srcpad, buffer);
   LOCKED (fifo);
 
-  /* A link made during the push has already been announced. */
-  if (flow == GST_FLOW_NOT_LINKED && gst_pad_needs_reconfigure (fifo->srcpad) &&
+  /* Downstream has changed since the frame set out, and the next will suit it.
+   */
+  if ((flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED) &&
+      gst_pad_needs_reconfigure (fifo->srcpad) &&
       gst_pad_is_linked (fifo->srcpad))
     flow = GST_FLOW_OK;
   fifo->flow = MIN (flow, GST_FLOW_OK);

@@ -322,6 +322,12 @@ gst_clconv_batch_wait (GstClconvBatch *batch, gint64 timeout)
     if (batch->error && !failed_before)
       timeout = MIN (timeout, TIMEOUT_AFTER_FAILURE);
   }
+
+  /* It returns at once. Polling alone does not promise other queues the data.
+   */
+  if (!batch->error && batch->events->len > 0)
+    gst_clconv_check (clWaitForEvents (1, last_event (batch)),
+        "clWaitForEvents", &batch->error);
   return batch->error == NULL;
 }
 

@@ -204,6 +204,84 @@ GST_START_TEST (test_device_memory_maps)
 }
 GST_END_TEST;
 
+/* These let any memory feature through their caps, but work on none. */
+GST_START_TEST (test_other_filters_get_system_memory)
+{
+  static const gchar *const between[] = { "videocrop top=8",
+    "queue ! ( videocrop top=8 )",
+    "tee name=t ! queue ! clstats ! fakesink "
+    "t. ! queue ! videocrop top=8" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (between); i++) {
+    GstElement *pipeline =
+        pipeline_new ("videotestsrc num-buffers=3 ! video/x-raw,format=I420 ! "
+                      "clconvolve name=a ! %s ! clconvolve ! fakesink",
+            between[i]);
+
+    pipeline_finish (pipeline);
+    fail_if (gives_device_memory (pipeline, "a"), "%s", between[i]);
+    pipeline_free (pipeline);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_cpu_branch_joins_device_frames)
+{
+  GstElement *pipeline = pipeline_new (
+      "videotestsrc ! video/x-raw,format=I420,width=64,height=48 ! clconvolve "
+      "name=a qos=false ! tee name=t ! clstats ! fakesink sync=true");
+  g_autoptr (GstElement) tee = gst_bin_get_by_name (GST_BIN (pipeline), "t");
+  GstElement *branch = gst_parse_bin_from_description (
+      "capsfilter caps=video/x-raw ! " SINK ("late") " async=false", TRUE,
+      NULL);
+  GstVideoInfo info;
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  fail_unless (gives_device_memory (pipeline, "a"));
+
+  gst_bin_add (GST_BIN (pipeline), branch);
+  gst_element_sync_state_with_parent (branch);
+  fail_unless (gst_element_link (tee, branch));
+
+  g_autoptr (GstBuffer) frame = pipeline_pull (pipeline, "late", &info);
+
+  fail_unless (frame != NULL);
+  fail_if (gives_device_memory (pipeline, "a"));
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+ask_for_40_buffers (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (probe);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_pool (query, NULL, 0, 40, 0);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* clstats passes upstream's buffers on, to be held by an encoder, say. */
+GST_START_TEST (test_pool_minimum_covers_downstream)
+{
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 32, 16);
+  GstHarness *harness = test_harness_new ("clstats", "", NULL);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, FALSE);
+  guint min;
+
+  gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      ask_for_40_buffers, NULL, NULL);
+  test_harness_set_info (harness, &info);
+  fail_unless (gst_pad_peer_query (harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min, NULL);
+  fail_unless (min >= 40 + 4, "only %u buffers are asked for", min);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 /* PoCL can show two devices; elsewhere the machine must have two. */
 GST_START_TEST (test_neighbours_on_two_devices)
 {
@@ -233,5 +311,8 @@ add_memory_tests (TCase *tcase)
   tcase_add_loop_test (tcase, test_chain_stays_on_device, 0, 2);
   tcase_add_loop_test (tcase, test_tee_to_cpu_sink, 0, 2);
   tcase_add_loop_test (tcase, test_device_memory_maps, 0, 2);
+  tcase_add_test (tcase, test_other_filters_get_system_memory);
+  tcase_add_test (tcase, test_cpu_branch_joins_device_frames);
+  tcase_add_test (tcase, test_pool_minimum_covers_downstream);
   tcase_add_loop_test (tcase, test_neighbours_on_two_devices, 0, 2);
 }
