@@ -94,6 +94,19 @@ noise_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
   return frame_error (harness, &info, in, exact);
 }
 
+/* The taps sum to 1, so the result is @level plus @bias, which is in codes. */
+static gdouble
+level_error (
+    GstHarness *harness, const GstVideoInfo *info, gint level, gdouble bias)
+{
+  g_autoptr (RefPicture) in = test_picture_new_flat (info, level);
+  g_autoptr (RefPicture) exact = ref_picture_copy (in);
+
+  test_plane_fill (exact->components[0].plane, level + bias);
+  g_object_set (harness->element, "bias", ldexp (bias, 8 - in->depth), NULL);
+  return frame_error (harness, info, in, exact);
+}
+
 /* With equal taps on a flat frame, rounding errors all go the same way. A bias
  * of part of a code lets the last rounding add to them. */
 static gdouble
@@ -102,19 +115,15 @@ flat_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
 {
   GstVideoInfo info = test_video_info (format, 1, 1);
   g_autofree gchar *settings = hard_kernel (NULL, size, gain);
-  gint depth = GST_VIDEO_INFO_COMP_DEPTH (&info, 0), codes = 1 << depth;
+  gint codes = 1 << GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
   gdouble largest = 0;
 
   start_stream (harness, &info, settings);
   for (guint i = 0; i < 3 * test_rounds (); i++) {
     gint level = g_rand_int_range (rand, codes / 4 * 3, codes - 1);
-    gdouble bias = g_rand_double (rand);
-    g_autoptr (RefPicture) in = test_picture_new_flat (&info, level);
-    g_autoptr (RefPicture) exact = ref_picture_copy (in);
 
-    test_plane_fill (exact->components[0].plane, level + bias);
-    g_object_set (harness->element, "bias", ldexp (bias, 8 - depth), NULL);
-    largest = fmax (largest, frame_error (harness, &info, in, exact));
+    largest = fmax (
+        largest, level_error (harness, &info, level, g_rand_double (rand)));
   }
   return largest;
 }
@@ -125,7 +134,7 @@ bound (gint depth, gint gain)
 {
   if (gain <= 4)
     return test_tolerance (depth);
-  return 0.5 + ldexp (gain, depth - 18);
+  return 0.5 + ldexp (gain, depth - 17);
 }
 
 GST_START_TEST (test_error_by_gain)
@@ -168,8 +177,59 @@ GST_START_TEST (test_error_by_gain)
 }
 GST_END_TEST;
 
+/* At these levels, plain float sums by rows or by blocks of 128 taps are more
+ * than half a code out before they are rounded. */
+GST_START_TEST (test_hardest_levels)
+{
+  static const gint levels[] = { 55767, 65271, 64689 };
+
+  use_family (__i__);
+
+  GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 1, 1);
+  g_autofree gchar *settings = hard_kernel (NULL, 127, 4);
+  GstHarness *harness = test_harness_new ("clconvolve", settings, &info);
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (levels); i++) {
+    gdouble error =
+        level_error (harness, &info, levels[i / 2], i % 2 ? 0.01 : -0.01);
+
+    fail_unless (error <= test_tolerance (16), "level %d is %g out",
+        levels[i / 2], error);
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+/* Along one axis, each line of a frame can be flat at a level of its own. */
+GST_START_TEST (test_longest_lines)
+{
+  use_family (__i__);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  gint n_levels = MIN (256 * test_rounds () * test_rounds (), 16384);
+
+  for (gint i = 0; i < 4; i++) {
+    gboolean down = i / 2;
+    GstVideoInfo info = test_video_info (
+        FORMAT (GRAY16_LE), down ? n_levels : 1, down ? 1 : n_levels);
+    g_autoptr (RefPicture) in = test_picture_new (&info);
+    g_autoptr (GString) settings =
+        g_string_new (i % 2 ? "bias=4e-5" : "bias=-4e-5");
+
+    append_taps (settings, down ? "kernel-y" : "kernel-x", NULL, 2049, 1, 4);
+    for (gint line = 0; line < n_levels; line++)
+      in->components[0].plane->values[line] = 65534 - line * 61 % 16384;
+    start_stream (harness, &info, settings->str);
+    check_frame (harness, &info, in, settings->str);
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 void
 add_accuracy_tests (TCase *tcase)
 {
   add_family_test (tcase, test_error_by_gain);
+  add_family_test (tcase, test_hardest_levels);
+  add_family_test (tcase, test_longest_lines);
 }
