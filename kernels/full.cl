@@ -13,7 +13,7 @@
 
 /* One running sum of many taps loses too much, most of all at 16 bits. */
 #define IN_BLOCKS (CHUNKED || (SAMPLE_SIZE == 2 && TAPS_X * TAPS_Y > 128))
-#define BLOCK_ROWS 8
+#define BLOCK_ROWS (SAMPLE_SIZE == 1 ? 8 : (64 + TAPS_X - 1) / TAPS_X)
 
 #if UNROLLED && TAPS_X * TAPS_Y <= 49
 #define UNROLL_ROWS UNROLL
@@ -85,13 +85,16 @@ load_scratch (__local Tile *tile, __global const float4 *scratch, int even,
   }
 }
 
+/* At 16 bits, what the addition rounds away starts the next block. */
 INLINE void
 end_block (float *totals, float *sums)
 {
   UNROLL
   for (int i = 0; i < RUN; i++) {
-    totals[i] += sums[i];
-    sums[i] = 0.0f;
+    float total = totals[i] + sums[i];
+
+    sums[i] = SAMPLE_SIZE == 1 ? 0.0f : sums[i] - (total - totals[i]);
+    totals[i] = total;
   }
 }
 

@@ -28,27 +28,36 @@ store (__global const uchar *src, __global uchar *dst, float4 sum, int x, int y,
       finish (sum, source, x, p);
 }
 
+/* What the addition rounds away starts the next block. */
+INLINE void
+end_block (float4 *total, float4 *sum)
+{
+  float4 before = *total;
+
+  *total += *sum;
+  *sum -= *total - before;
+}
+
 __kernel void
 naive_full (CONVOLUTION_ARGS)
 {
   const Params *p = &params;
   int x = p->x0 + 4 * get_global_id (0), y = p->y0 + get_global_id (1);
-  float4 total = 0.0f, second = 0.0f;
+  float4 total = 0.0f, sum = 0.0f, second = 0.0f;
 
   if (x >= p->x1)
     return;
 
   for (int j = 0; j < p->taps_y; j++) {
-    float4 sum = 0.0f;
-
     for (int i = 0; i < p->taps_x; i++) {
       float4 in = load (src, x, i - p->anchor_x, y + j - p->anchor_y, p);
 
       sum += TAP_QUAD (taps[j * p->taps_x + i]) * in;
       if (p->gradient)
         second += TAP_QUAD (taps[p->second_taps + j * p->taps_x + i]) * in;
+      if (i % BLOCK == BLOCK - 1 || i == p->taps_x - 1)
+        end_block (&total, &sum);
     }
-    total += sum;
   }
   if (p->gradient)
     total = sqrt (total * total + second * second);
