@@ -143,18 +143,21 @@ gst_clconv_device_list_select (
 
   g_autofree gchar *wanted = g_ascii_strdown (selector, -1);
   g_autoptr (GString) listing = g_string_new (NULL);
-  const GstClconvDeviceInfo *best = NULL;
+  gint best = -1;
 
   for (guint i = 0; i < devices->len; i++) {
     const GstClconvDeviceInfo *info =
         &g_array_index (devices, GstClconvDeviceInfo, i);
 
     g_string_append_printf (listing, "%s%u: %s", i ? "; " : "", i, info->name);
-    if (matches (info, i, wanted) && (!best || merit (info) > merit (best)))
-      best = info;
+    if (matches (info, i, wanted) &&
+        (best < 0 ||
+            merit (info) >
+                merit (&g_array_index (devices, GstClconvDeviceInfo, best))))
+      best = i;
   }
-  if (best)
-    return best;
+  if (best >= 0)
+    return &g_array_index (devices, GstClconvDeviceInfo, best);
 
   g_autofree gchar *hint = gst_clconv_device_list_diagnose (devices);
 
