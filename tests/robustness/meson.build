@@ -26,7 +26,7 @@ foreach name, suite : {
   test(name,
     executable('test-' + name, name + '.c', dependencies: robustness_dep,
       link_with: name == 'devices' ? layer_lib : [], export_dynamic: true),
-    env: test_env, suite: suite, timeout: 600)
+    env: test_env, suite: suite, timeout: 600, priority: name == 'devices' ? 10 : 0)
 endforeach
 
 # Not under sanitizers, which hold on to freed memory.
