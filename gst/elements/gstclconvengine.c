@@ -217,6 +217,9 @@ gst_clconv_engine_submit (
       !klass->writes_frames && changes_memory && engine->output_on_device;
 
   gst_clconv_batch_init (batch, engine->stream.device, engine->upload_queue);
+  /* A fault in a kernel ends the whole context on NVIDIA's driver. */
+  batch->saves_events = batch->device->info.is_recent_nvidia &&
+      !batch->device->zero_copy && !engine->profiling;
   job->input = input;
   job->stream_time = gst_segment_to_stream_time (segment, segment->format, pts);
   job->running_time =
@@ -238,7 +241,9 @@ gst_clconv_engine_submit (
     klass->enqueue (element, &engine->stream, job);
   job->stage_ends[1] = batch->events->len;
 
-  gst_clconv_batch_use_queue (batch, engine->download_queue);
+  /* Statistics alone are not worth the change of queue. */
+  if (!engine->output_on_device)
+    gst_clconv_batch_use_queue (batch, engine->download_queue);
   gst_clconv_job_read_results (job);
   gst_clconv_transfer_download (&job->download, batch, layout,
       klass->writes_frames ? &job->dst : &job->src);

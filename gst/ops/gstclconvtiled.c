@@ -66,7 +66,8 @@ find_tiled (
       tile->group, tile->width, tile->rows, tile->item_rows, tile->taps_x,
       tile->taps_y, tile->taps_sparse, tile->chunked,
       !task->batch->device->info.is_cpu, task->params.weights,
-      task->params.gradient, from_scratch, task->batch->device->info.takes_ptx);
+      task->params.gradient, from_scratch,
+      task->batch->device->info.is_recent_nvidia);
 
   stage->kernel = gst_clconv_task_get_specialised (task, file, options, name);
   return stage->kernel && stage->kernel->max_group_size >= (gsize) tile->group;

@@ -11,8 +11,12 @@
 #define TIMEOUT_AFTER_FAILURE G_TIME_SPAN_SECOND
 
 /* The last three arguments of every clEnqueue call. */
-#define EVENTS(batch, event) \
-  must_wait (batch), must_wait (batch) ? last_event (batch) : NULL, &(event)
+#define EVENTS(batch, event) WAIT_LIST (batch), &(event)
+#define WAIT_LIST(batch) \
+  must_wait (batch), must_wait (batch) ? last_event (batch) : NULL
+
+/* So many launches and one more share a deadline. */
+#define MAX_UNMARKED 3
 
 typedef struct {
   gpointer data;
@@ -93,13 +97,21 @@ record (GstClconvBatch *batch, cl_int status, const gchar *what, cl_event event)
 {
   if (!gst_clconv_check (status, what, &batch->error))
     return;
-  g_ptr_array_add (batch->events, event);
+  if (event)
+    g_ptr_array_add (batch->events, event);
+  batch->n_unmarked = event ? 0 : batch->n_unmarked + 1;
   batch->flushed = FALSE;
 }
 
 void
 gst_clconv_batch_flush (GstClconvBatch *batch)
 {
+  if (batch->n_unmarked > 0 && !batch->error) {
+    cl_event event = NULL;
+    cl_int status = clEnqueueMarkerWithWaitList (batch->queue, 0, NULL, &event);
+
+    record (batch, status, "clEnqueueMarkerWithWaitList", event);
+  }
   if (batch->events->len > 0 && !batch->flushed)
     batch->flushed =
         gst_clconv_check (clFlush (batch->queue), "clFlush", &batch->error);
@@ -131,8 +143,10 @@ gst_clconv_batch_launch (GstClconvBatch *batch, const GstClconvKernel *kernel,
   if (batch->error)
     return;
 
+  gboolean marked = !batch->saves_events || batch->n_unmarked == MAX_UNMARKED;
   cl_int status = clEnqueueNDRangeKernel (batch->queue, kernel->handle, 3, NULL,
-      global, local, EVENTS (batch, event));
+      global, local, WAIT_LIST (batch), marked ? &event : NULL);
+
   record (batch, status, "clEnqueueNDRangeKernel", event);
 }
 

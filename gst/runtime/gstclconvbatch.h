@@ -19,9 +19,15 @@ typedef struct {
   GError *error;
   GPtrArray *events; /* the cl_event of every command, in order */
 
+  /* Lets a few launches in a row go without events, which take much of a
+   * driver's time. Only for kernels that touch no host memory, on a device
+   * where the failure of one fails every later command. */
+  gboolean saves_events;
+
   /*< private >*/
   cl_command_queue queue;
   gboolean flushed; /* so the next command, on any queue, waits by event */
+  guint n_unmarked; /* launches since the last event */
   guint n_finished;
   GArray *held; /* what commands use */
 } GstClconvBatch;

@@ -54,7 +54,7 @@ add_device (
   info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
   info.is_cpu = !info.is_gpu && (type & CL_DEVICE_TYPE_CPU);
   info.unified_memory = unified || info.is_cpu;
-  info.takes_ptx = is_recent_nvidia (id, info.platform);
+  info.is_recent_nvidia = is_recent_nvidia (id, info.platform);
   if (available && compiler && little_endian)
     g_array_append_val (devices, info);
   return TRUE;

@@ -16,7 +16,7 @@ typedef struct {
   gboolean is_gpu;
   gboolean is_cpu;
   gboolean unified_memory;
-  gboolean takes_ptx; /* inline, as NVIDIA's Ampere and later do */
+  gboolean is_recent_nvidia; /* Ampere or later, with NVIDIA's driver */
   guint compute_units;
   gsize max_group_size;
   guint64 local_memory;
