@@ -2,7 +2,7 @@
 
 #include "ops/gstclconvplan.h"
 
-/* The tile sizes here were the fastest on an H100 and an H200. */
+/* The tile sizes here were the fastest on an H200. */
 
 /* Reaches are rounded up to these, and taps padded with zeros. */
 static const gint reaches[] = { 0, 1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24 };
