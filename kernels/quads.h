@@ -14,8 +14,6 @@
 #define WEIGHTS (p->weights)
 #endif
 
-#define SAMPLE_BITS (8 * SAMPLE_SIZE)
-
 #if SAMPLE_SIZE == 1
 typedef uint Quad;
 #define PACK(values) as_uint (convert_uchar4 (values))

@@ -105,15 +105,12 @@ static void
 copy_window (GstClconvTask *task)
 {
   const GstClconvParams *params = &task->params;
-  gsize size = task->pass->sample_size, y = params->y0, x = params->x0 * size;
 
-  gst_clconv_batch_copy (task->batch, task->src,
-      (GstClconvRows){
-          params->src_offset + y * params->src_pitch + x, params->src_pitch },
-      task->dst,
-      (GstClconvRows){
-          params->dst_offset + y * params->dst_pitch + x, params->dst_pitch },
-      params->x1 * size - x, params->y1 - y);
+  gst_clconv_view_copy (task->batch,
+      (GstClconvView){ task->src, params->src_offset, params->src_pitch },
+      (GstClconvView){ task->dst, params->dst_offset, params->dst_pitch },
+      (GstClconvRect){ params->x0, params->y0, params->x1, params->y1 },
+      task->pass->sample_size);
 }
 
 gboolean

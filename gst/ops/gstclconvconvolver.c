@@ -208,17 +208,6 @@ launch_pairs (const Work *work, const gchar *name, cl_mem colour, cl_mem alpha,
           GST_CLCONV_ARG (work->self->pairs.mem), GST_CLCONV_ARG (params)));
 }
 
-/* Grows @from and @to to the samples, of @size, that taps of @reach read. */
-static void
-grow_span (gint *from, gint *to, gint reach, gint size, gint border)
-{
-  gboolean wraps =
-      border == BORDER_WRAP && (*from < reach || *to + reach > size);
-
-  *from = wraps ? 0 : MAX (*from - reach, 0);
-  *to = wraps ? size : MIN (*to + reach, size);
-}
-
 /* Blurs @component weighted by the alpha plane. */
 static void
 run_paired (const Work *work, const GstClconvPass *pass,
@@ -251,8 +240,10 @@ run_paired (const Work *work, const GstClconvPass *pass,
     GstClconvRect read = field_window (work, i, component);
     gint border = pass->params.border;
 
-    grow_span (&read.x0, &read.x1, pass->reach_x, component->width, border);
-    grow_span (&read.y0, &read.y1, pass->reach_y, params.colour.height, border);
+    gst_clconv_widen_span (
+        &read.x0, &read.x1, pass->reach_x, component->width, border);
+    gst_clconv_widen_span (
+        &read.y0, &read.y1, pass->reach_y, params.colour.height, border);
     launch_pairs (work, "pair", src.mem, weights.mem, params, read);
   }
   run_pass (work, &paired, component, component->width,
@@ -276,13 +267,9 @@ copy_windows (const Work *work, const GstClconvComponent *component)
 
   for (guint i = 0; i < work->n_windows; i++) {
     GstClconvRect window = field_window (work, i, component);
-    gsize x = window.x0 * step, y = window.y0;
 
     if (!is_empty (window))
-      gst_clconv_batch_copy (work->batch, src.mem,
-          (GstClconvRows){ src.offset + y * src.pitch + x, src.pitch }, dst.mem,
-          (GstClconvRows){ dst.offset + y * dst.pitch + x, dst.pitch },
-          window.x1 * step - x, window.y1 - y);
+      gst_clconv_view_copy (work->batch, src, dst, window, step);
   }
 }
 

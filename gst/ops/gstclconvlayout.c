@@ -94,9 +94,20 @@ gst_clconv_layout_copy_plane (const GstClconvLayout *layout,
     GstClconvBatch *batch, gint plane, const GstClconvImage *src,
     const GstClconvImage *dst)
 {
-  const GstClconvView *from = &src->planes[plane], *to = &dst->planes[plane];
+  const GstClconvPlane *size = &layout->planes[plane];
 
-  gst_clconv_batch_copy (batch, from->mem, gst_clconv_view_rows (from), to->mem,
-      gst_clconv_view_rows (to), gst_clconv_layout_row_bytes (layout, plane),
-      layout->planes[plane].rows);
+  gst_clconv_view_copy (batch, src->planes[plane], dst->planes[plane],
+      (GstClconvRect){ 0, 0, size->samples, size->rows }, layout->sample_size);
+}
+
+void
+gst_clconv_view_copy (GstClconvBatch *batch, GstClconvView src,
+    GstClconvView dst, GstClconvRect area, gsize unit)
+{
+  gsize x = area.x0 * unit, y = area.y0;
+
+  gst_clconv_batch_copy (batch, src.mem,
+      (GstClconvRows){ src.offset + y * src.pitch + x, src.pitch }, dst.mem,
+      (GstClconvRows){ dst.offset + y * dst.pitch + x, dst.pitch },
+      area.x1 * unit - x, area.y1 - y);
 }

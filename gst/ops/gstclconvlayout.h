@@ -91,6 +91,10 @@ void gst_clconv_layout_copy_plane (const GstClconvLayout *layout,
     GstClconvBatch *batch, gint plane, const GstClconvImage *src,
     const GstClconvImage *dst);
 
+/* Copies @area, which is not empty and whose columns are @unit bytes wide. */
+void gst_clconv_view_copy (GstClconvBatch *batch, GstClconvView src,
+    GstClconvView dst, GstClconvRect area, gsize unit);
+
 static inline gsize
 gst_clconv_layout_row_bytes (const GstClconvLayout *layout, gint plane)
 {
