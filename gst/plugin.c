@@ -2,13 +2,36 @@
 
 /* Registration only: no OpenCL call is made before an element leaves NULL. */
 
-#include "elements/gstclconvolve.h"
-#include "elements/gstclconvstatsmeta.h"
-#include "elements/gstclstats.h"
+#include "elements/convolve/gstclconvolve.h"
+#include "base/gstclconvstatsmeta.h"
+#include "elements/stats/gstclstats.h"
+
+static GstDebugCategory *categories[GST_CLCONV_N_TOPICS];
+
+static void
+log_line (GstClconvTopic topic, gboolean warning, const gchar *file,
+    const gchar *function, gint line, const gchar *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  gst_debug_log_valist (categories[topic],
+      warning ? GST_LEVEL_WARNING : GST_LEVEL_INFO, file, function, line, NULL,
+      format, args);
+  va_end (args);
+}
 
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
+  GST_DEBUG_CATEGORY_INIT (categories[GST_CLCONV_TOPIC_DEVICE], "clconvdevice",
+      0, "which OpenCL device is used, and why");
+  GST_DEBUG_CATEGORY_INIT (categories[GST_CLCONV_TOPIC_BUILD], "clconvbuild", 0,
+      "each program that is built, and its time");
+  GST_DEBUG_CATEGORY_INIT (categories[GST_CLCONV_TOPIC_METHOD], "clconvmethod",
+      0, "each plane's method, and every fall-back");
+  gst_clconv_debug_hook = log_line;
+
   gst_clconv_stats_meta_register ();
   return GST_ELEMENT_REGISTER (clconvolve, plugin) &&
       GST_ELEMENT_REGISTER (clstats, plugin);

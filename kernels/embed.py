@@ -9,20 +9,23 @@ import re
 import sys
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent
+
 
 def expand(path: Path, seen: set[Path]) -> list[str]:
     """The lines of path, with each header in place of its first include."""
     seen.add(path)
-    lines = [f'#line 1 "{path.name}"']
+    name = path.relative_to(ROOT)
+    lines = [f'#line 1 "{name}"']
     for number, line in enumerate(path.read_text("ascii").splitlines(), 1):
         include = re.fullmatch(r'#include "(.+)"', line)
         if not include:
             lines.append("" if line == "#pragma once" else line)
             continue
-        header = path.with_name(include[1])
+        header = ROOT / include[1]
         if header not in seen:
             lines += expand(header, seen)
-        lines.append(f'#line {number + 1} "{path.name}"')
+        lines.append(f'#line {number + 1} "{name}"')
     return lines
 
 
@@ -31,9 +34,9 @@ def main(output: str, *files: str) -> None:
         '#include "runtime/gstclconvsources.h"',
         "const GstClconvSource gst_clconv_sources[] = {",
     ]
-    for path in map(Path, files):
+    for path in (Path(file).resolve() for file in files):
         if path.suffix == ".cl":
-            table.append(f'{{ "{path.name}",')
+            table.append(f'{{ "{path.relative_to(ROOT)}",')
             for line in expand(path, set()):
                 table.append('"' + re.sub(r'(["\\?])', r"\\\1", line) + '\\n"')
             table.append("},")

@@ -2,7 +2,7 @@
 
 #include "memory/gstclconvdevicememory.h"
 
-#include "runtime/gstclconvblock.h"
+#include "runtime/gstclconvslab.h"
 
 #include <string.h>
 
@@ -31,7 +31,7 @@ typedef struct {
   cl_mem mem;
   GMutex lock;
   Place place;
-  GstClconvBlock *copy;
+  GstClconvSlab *copy;
 } Memory;
 
 static GstMemory *
@@ -65,7 +65,7 @@ gst_clconv_device_allocator_free (GstAllocator *allocator, GstMemory *base)
   if (memory->mem)
     g_mutex_clear (&memory->lock);
   g_clear_pointer (&memory->mem, clReleaseMemObject);
-  g_clear_pointer (&memory->copy, gst_clconv_block_free);
+  g_clear_pointer (&memory->copy, gst_clconv_slab_free);
   g_free (memory);
 }
 
@@ -77,7 +77,7 @@ download (GstClconvDeviceAllocator *self, Memory *memory)
   GstClconvBatch batch;
 
   gst_clconv_batch_init (&batch, self->device, self->device->service_queue);
-  gst_clconv_block_reserve (
+  gst_clconv_slab_reserve (
       &memory->copy, self->device, self->info.size, &batch.error);
   gst_clconv_layout_place (layout, memory->mem, &image);
   for (gint p = 0; p < layout->n_planes && !batch.error; p++)
@@ -94,7 +94,7 @@ download (GstClconvDeviceAllocator *self, Memory *memory)
     GST_ERROR_OBJECT (self, "%s", batch.error->message);
   if (!done && gst_clconv_batch_is_stuck (&batch))
     gst_clconv_batch_hold (&batch, g_steal_pointer (&memory->copy),
-        (GDestroyNotify) gst_clconv_block_free);
+        (GDestroyNotify) gst_clconv_slab_free);
   gst_clconv_batch_clear (&batch);
   return done;
 }

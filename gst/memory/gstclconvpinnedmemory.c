@@ -16,7 +16,7 @@ struct _GstClconvPinnedAllocator {
    * they are offered, which must not keep a whole context open. */
   GWeakRef device;
 
-  /* Under the object lock. Blocks of past copies are kept for reuse only while
+  /* Under the object lock. Slabs of past copies are kept for reuse only while
    * there is memory to copy, as they hold the device. */
   GQueue spares;
   guint n_originals;
@@ -24,7 +24,7 @@ struct _GstClconvPinnedAllocator {
 
 typedef struct {
   GstMemory parent;
-  GstClconvBlock *block; /* a shared memory borrows its parent's */
+  GstClconvSlab *slab; /* a shared memory borrows its parent's */
   guint8 *data;
   gboolean is_copy;
   gint writers; /* atomic */
@@ -34,7 +34,7 @@ G_DEFINE_TYPE (
     GstClconvPinnedAllocator, gst_clconv_pinned_allocator, GST_TYPE_ALLOCATOR)
 
 static PinnedMemory *
-memory_new (GstAllocator *allocator, GstClconvBlock *block, gsize size,
+memory_new (GstAllocator *allocator, GstClconvSlab *slab, gsize size,
     const GstAllocationParams *params)
 {
   PinnedMemory *self = g_new0 (PinnedMemory, 1);
@@ -42,40 +42,40 @@ memory_new (GstAllocator *allocator, GstClconvBlock *block, gsize size,
   gst_memory_init (&self->parent, params->flags, allocator, NULL,
       params->prefix + size + params->padding, params->align, params->prefix,
       size);
-  self->block = block;
-  self->data = block->data + (-(guintptr) block->data & params->align);
+  self->slab = slab;
+  self->data = slab->data + (-(guintptr) slab->data & params->align);
   return self;
 }
 
-static GstClconvBlock *
-block_new (GstAllocator *allocator, gsize size)
+static GstClconvSlab *
+slab_new (GstAllocator *allocator, gsize size)
 {
   g_autoptr (GstClconvDevice) device =
       g_weak_ref_get (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->device);
   g_autoptr (GError) error = NULL;
-  GstClconvBlock *block =
-      device ? gst_clconv_block_new (device, MAX (size, 1), &error) : NULL;
+  GstClconvSlab *slab =
+      device ? gst_clconv_slab_new (device, MAX (size, 1), &error) : NULL;
 
-  if (!block)
+  if (!slab)
     GST_WARNING_OBJECT (allocator, "no pinned memory: %s",
         error ? error->message : "the device is closed");
-  return block;
+  return slab;
 }
 
 static GstMemory *
 gst_clconv_pinned_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  GstClconvBlock *block = block_new (
+  GstClconvSlab *slab = slab_new (
       allocator, params->prefix + size + params->padding + params->align);
 
-  if (!block)
+  if (!slab)
     return gst_allocator_alloc (NULL, size, params);
 
   GST_OBJECT_LOCK (allocator);
   GST_CLCONV_PINNED_ALLOCATOR (allocator)->n_originals++;
   GST_OBJECT_UNLOCK (allocator);
-  return &memory_new (allocator, block, size, params)->parent;
+  return &memory_new (allocator, slab, size, params)->parent;
 }
 
 static void
@@ -88,14 +88,14 @@ gst_clconv_pinned_allocator_free (GstAllocator *allocator, GstMemory *memory)
   GST_OBJECT_LOCK (self);
   if (!memory->parent) {
     g_queue_push_head (
-        pinned->is_copy ? &self->spares : &unwanted, pinned->block);
+        pinned->is_copy ? &self->spares : &unwanted, pinned->slab);
     self->n_originals -= !pinned->is_copy;
   }
   while (self->spares.length > (self->n_originals > 0 ? MAX_SPARES : 0))
     g_queue_push_head (&unwanted, g_queue_pop_tail (&self->spares));
   GST_OBJECT_UNLOCK (self);
 
-  g_queue_clear_full (&unwanted, (GDestroyNotify) gst_clconv_block_free);
+  g_queue_clear_full (&unwanted, (GDestroyNotify) gst_clconv_slab_free);
   g_free (pinned);
 }
 
@@ -126,22 +126,22 @@ memory_share (GstMemory *memory, gssize offset, gssize size)
       GST_MINI_OBJECT_FLAGS (root) | GST_MINI_OBJECT_FLAG_LOCK_READONLY,
       memory->allocator, root, memory->maxsize, memory->align,
       memory->offset + offset, size < 0 ? memory->size - offset : (gsize) size);
-  share->block = ((PinnedMemory *) memory)->block;
+  share->slab = ((PinnedMemory *) memory)->slab;
   share->data = ((PinnedMemory *) memory)->data;
   return &share->parent;
 }
 
-static GstClconvBlock *
+static GstClconvSlab *
 take_spare (GstAllocator *allocator, gsize size)
 {
   GST_OBJECT_LOCK (allocator);
-  GstClconvBlock *block =
+  GstClconvSlab *slab =
       g_queue_pop_head (&GST_CLCONV_PINNED_ALLOCATOR (allocator)->spares);
   GST_OBJECT_UNLOCK (allocator);
 
-  if (block && block->size != size)
-    g_clear_pointer (&block, gst_clconv_block_free);
-  return block ? block : block_new (allocator, size);
+  if (slab && slab->size != size)
+    g_clear_pointer (&slab, gst_clconv_slab_free);
+  return slab ? slab : slab_new (allocator, size);
 }
 
 /* libav's decoders keep their frames mapped for writing, so GstVideoDecoder
@@ -154,14 +154,14 @@ memory_copy (GstMemory *memory, gssize offset, gssize length)
   gsize size = length < 0 ? memory->size - offset : (gsize) length;
   const guint8 *from = self->data + memory->offset + offset;
   GstAllocationParams params = { .align = memory->align };
-  GstClconvBlock *block = g_atomic_int_get (&self->writers) > 0
+  GstClconvSlab *slab = g_atomic_int_get (&self->writers) > 0
       ? take_spare (memory->allocator, size + params.align)
       : NULL;
   GstMemory *copy;
   GstMapInfo map;
 
-  if (block) {
-    PinnedMemory *pinned = memory_new (memory->allocator, block, size, &params);
+  if (slab) {
+    PinnedMemory *pinned = memory_new (memory->allocator, slab, size, &params);
 
     pinned->is_copy = TRUE;
     copy = &pinned->parent;
@@ -213,13 +213,13 @@ gst_clconv_pinned_allocator_new (GstClconvDevice *device)
   return gst_object_ref_sink (self);
 }
 
-const GstClconvBlock *
-gst_clconv_pinned_memory_get_block (GstMemory *memory, GstClconvDevice *device)
+const GstClconvSlab *
+gst_clconv_pinned_memory_get_slab (GstMemory *memory, GstClconvDevice *device)
 {
   if (!memory || !GST_IS_CLCONV_PINNED_ALLOCATOR (memory->allocator))
     return NULL;
 
-  const GstClconvBlock *block = ((PinnedMemory *) memory)->block;
+  const GstClconvSlab *slab = ((PinnedMemory *) memory)->slab;
 
-  return block->device == device ? block : NULL;
+  return slab->device == device ? slab : NULL;
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* System memory that lives in a GstClconvBlock, so that it reaches the device
+/* System memory that lives in a GstClconvSlab, so that it reaches the device
  * without staging. Any thread may call. */
 
 #pragma once
 
-#include "runtime/gstclconvblock.h"
+#include "runtime/gstclconvslab.h"
 
 #include <gst/gst.h>
 
@@ -15,8 +15,8 @@ G_BEGIN_DECLS
  * gives ordinary memory. */
 GstAllocator *gst_clconv_pinned_allocator_new (GstClconvDevice *device);
 
-/* The block that @memory lies in, or NULL if that is not one of @device's. */
-const GstClconvBlock *gst_clconv_pinned_memory_get_block (
+/* The slab that @memory lies in, or NULL if that is not one of @device's. */
+const GstClconvSlab *gst_clconv_pinned_memory_get_slab (
     GstMemory *memory, GstClconvDevice *device);
 
 G_END_DECLS

@@ -5,14 +5,13 @@
 #include "memory/gstclconvdevicememory.h"
 #include "memory/gstclconvpinnedmemory.h"
 
-static const GstClconvBlock *
-find_block (
-    const GstClconvTransfer *transfer, GstClconvBatch *batch, gint plane)
+static const GstClconvSlab *
+find_slab (const GstClconvTransfer *transfer, GstClconvBatch *batch, gint plane)
 {
   const GstClconvFrame *frame = &transfer->frame;
 
   return frame->mapping_meta ? NULL
-                             : gst_clconv_pinned_memory_get_block (
+                             : gst_clconv_pinned_memory_get_slab (
                                    frame->maps[plane].memory, batch->device);
 }
 
@@ -64,17 +63,17 @@ use_in_place (GstClconvTransfer *transfer, GstClconvBatch *batch,
   const GstClconvFrame *frame = &transfer->frame;
 
   for (gint p = 0; p < layout->n_planes && !batch->error; p++) {
-    const GstClconvBlock *block = find_block (transfer, batch, p);
+    const GstClconvSlab *slab = find_slab (transfer, batch, p);
 
-    if (!block)
+    if (!slab)
       transfer->wrappers[p] = gst_clconv_device_new_buffer (batch->device,
           access | CL_MEM_USE_HOST_PTR,
           plane_span (
               frame, layout, p, kernel_alignment (batch->device, layout)),
           frame->data[p], &batch->error);
     image->planes[p] =
-        (GstClconvView){ block ? block->mem : transfer->wrappers[p],
-          block ? frame->data[p] - block->data : 0, frame->stride[p] };
+        (GstClconvView){ slab ? slab->mem : transfer->wrappers[p],
+          slab ? frame->data[p] - slab->data : 0, frame->stride[p] };
   }
   transfer->in_place = TRUE;
 }
@@ -87,21 +86,21 @@ hand_over (GstClconvTransfer *transfer, GstClconvBatch *batch,
 {
   const GstClconvFrame *frame = &transfer->frame;
   const GstClconvRows start = { 0 };
-  const GstClconvBlock *previous = NULL;
+  const GstClconvSlab *previous = NULL;
 
   for (gint p = 0; p < layout->n_planes; p++) {
-    const GstClconvBlock *block = find_block (transfer, batch, p);
+    const GstClconvSlab *slab = find_slab (transfer, batch, p);
 
-    if (block && block != previous && to_device)
+    if (slab && slab != previous && to_device)
       gst_clconv_batch_write (
-          batch, block->mem, start, block->data, 0, block->size, 1);
-    else if (block && block != previous)
+          batch, slab->mem, start, slab->data, 0, slab->size, 1);
+    else if (slab && slab != previous)
       gst_clconv_batch_read (
-          batch, block->mem, start, block->data, 0, block->size, 1);
-    else if (!block && !to_device)
+          batch, slab->mem, start, slab->data, 0, slab->size, 1);
+    else if (!slab && !to_device)
       gst_clconv_batch_read (batch, transfer->wrappers[p], start,
           frame->data[p], 0, plane_span (frame, layout, p, 1), 1);
-    previous = block;
+    previous = slab;
   }
 }
 
@@ -112,7 +111,7 @@ needs_no_staging (const GstClconvTransfer *transfer, GstClconvBatch *batch,
 {
   for (gint p = 0; p < layout->n_planes; p++) {
     if (transfer->frame.stride[p] < 0 ||
-        !(batch->device->zero_copy || find_block (transfer, batch, p)))
+        !(batch->device->zero_copy || find_slab (transfer, batch, p)))
       return FALSE;
   }
   return TRUE;
@@ -152,7 +151,7 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
           gst_clconv_view_rows (&image->planes[p]), frame->data[p],
           frame->stride[p], gst_clconv_layout_row_bytes (layout, p),
           layout->planes[p].rows);
-  } else if (gst_clconv_block_reserve (
+  } else if (gst_clconv_slab_reserve (
                  &transfer->staging, batch->device, size, &batch->error)) {
     gst_clconv_frame_copy_to (frame, layout, image, transfer->staging->data);
     gst_clconv_batch_write (batch, image->planes[0].mem, (GstClconvRows){ 0 },
@@ -220,5 +219,5 @@ gst_clconv_transfer_clear (GstClconvTransfer *transfer)
 {
   gst_clconv_transfer_end (transfer);
   gst_clconv_scratch_clear (&transfer->scratch);
-  g_clear_pointer (&transfer->staging, gst_clconv_block_free);
+  g_clear_pointer (&transfer->staging, gst_clconv_slab_free);
 }

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "memory/gstclconvframe.h"
-#include "runtime/gstclconvblock.h"
+#include "runtime/gstclconvslab.h"
 
 G_BEGIN_DECLS
 
@@ -17,7 +17,7 @@ typedef struct {
   /*< private >*/
   GstClconvFrame frame;
   GstClconvScratch scratch;
-  GstClconvBlock *staging;
+  GstClconvSlab *staging;
   cl_mem wrappers[GST_CLCONV_MAX_PLANES];
   gboolean in_place;
 } GstClconvTransfer;

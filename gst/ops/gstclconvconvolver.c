@@ -2,7 +2,7 @@
 
 #include "ops/gstclconvconvolver.h"
 
-#include "ops/gstclconvtask.h"
+#include "ops/convolve/gstclconvwork.h"
 
 #define PAIR_GROUP 64
 
@@ -31,7 +31,7 @@ typedef struct {
   const GstClconvRect *windows;
   guint n_windows;
   gint field, n_fields;
-} Work;
+} Walk;
 
 GstClconvConvolver *
 gst_clconv_convolver_new (
@@ -88,37 +88,37 @@ update_passes (GstClconvConvolver *self, const GstClconvFilter *filter,
 
 /* The rows of the current field above row @y of the frame. */
 static gint
-field_rows (const Work *work, gint y)
+field_rows (const Walk *walk, gint y)
 {
-  return (y + work->n_fields - 1 - work->field) / work->n_fields;
+  return (y + walk->n_fields - 1 - walk->field) / walk->n_fields;
 }
 
 static GstClconvView
-field_view (const Work *work, const GstClconvImage *image, gint plane)
+field_view (const Walk *walk, const GstClconvImage *image, gint plane)
 {
   GstClconvView view = image->planes[plane];
 
-  view.offset += work->field * view.pitch;
-  view.pitch *= work->n_fields;
+  view.offset += walk->field * view.pitch;
+  view.pitch *= walk->n_fields;
   return view;
 }
 
 /* Window @index in the current field, in samples of @component. */
 static GstClconvRect
 field_window (
-    const Work *work, guint index, const GstClconvComponent *component)
+    const Walk *walk, guint index, const GstClconvComponent *component)
 {
-  const GstClconvRect *window = &work->windows[index];
+  const GstClconvRect *window = &walk->windows[index];
 
   /* A field's chroma row spans twice as many rows of the frame. */
-  gint span = component->sub_y > 1 ? work->n_fields : 1;
+  gint span = component->sub_y > 1 ? walk->n_fields : 1;
   gint sub_y = component->sub_y * span;
   gint y1 = GST_CLCONV_DIV_UP (window->y1, sub_y) * span;
 
   return (GstClconvRect){ window->x0 / component->sub_x,
-    field_rows (work, window->y0 / sub_y * span),
+    field_rows (walk, window->y0 / sub_y * span),
     GST_CLCONV_DIV_UP (window->x1, component->sub_x),
-    field_rows (work, MIN (y1, component->height)) };
+    field_rows (walk, MIN (y1, component->height)) };
 }
 
 static gboolean
@@ -130,24 +130,24 @@ is_empty (GstClconvRect rect)
 /* Runs @pass over every window. @component is the plane's widest-spaced one,
  * and @width the number of samples of its closest-spaced one. */
 static void
-run_pass (const Work *work, const GstClconvPass *pass,
+run_pass (const Walk *walk, const GstClconvPass *pass,
     const GstClconvComponent *component, gint width, GstClconvView src,
     GstClconvView dst)
 {
   gint step = gst_clconv_pass_max_step (pass);
 
-  for (guint i = 0; i < work->n_windows && !work->batch->error; i++) {
-    GstClconvRect window = field_window (work, i, component);
-    GstClconvTask task = { .batch = work->batch,
-      .kernels = work->self->kernels,
-      .may_wait = work->may_wait,
-      .tap_store = &work->self->taps[component->plane],
-      .scratch = &work->self->scratch,
+  for (guint i = 0; i < walk->n_windows && !walk->batch->error; i++) {
+    GstClconvRect window = field_window (walk, i, component);
+    GstClconvWork work = { .batch = walk->batch,
+      .kernels = walk->self->kernels,
+      .may_wait = walk->may_wait,
+      .tap_store = &walk->self->taps[component->plane],
+      .scratch = &walk->self->scratch,
       .pass = pass,
       .src = src.mem,
       .dst = dst.mem,
       .params = pass->params };
-    GstClconvParams *params = &task.params;
+    GstClconvParams *params = &work.params;
 
     params->src_offset = src.offset;
     params->src_pitch = src.pitch;
@@ -155,42 +155,42 @@ run_pass (const Work *work, const GstClconvPass *pass,
     params->dst_pitch = dst.pitch;
     params->width = width;
     params->samples = component->width * step;
-    params->rows = field_rows (work, component->height);
+    params->rows = field_rows (walk, component->height);
     params->x0 = window.x0 * step / RUN * RUN;
     params->x1 =
         MIN (GST_CLCONV_ROUND_UP (window.x1 * step, RUN), params->samples);
     params->y0 = window.y0;
     params->y1 = window.y1;
 
-    if (is_empty (window) || gst_clconv_box_enqueue (&task))
+    if (is_empty (window) || gst_clconv_sums_enqueue (&work))
       continue;
-    if (work->family == GST_CLCONV_FAMILY_STRIP)
-      gst_clconv_strip_enqueue (&task);
-    else if (work->family == GST_CLCONV_FAMILY_NAIVE ||
-        !gst_clconv_tiled_enqueue (&task))
-      gst_clconv_naive_enqueue (&task);
+    if (walk->family == GST_CLCONV_FAMILY_STRIP)
+      gst_clconv_strip_enqueue (&work);
+    else if (walk->family == GST_CLCONV_FAMILY_NAIVE ||
+        !gst_clconv_tiled_enqueue (&work))
+      gst_clconv_naive_enqueue (&work);
   }
 }
 
 static GstClconvChannel
 make_channel (
-    const Work *work, GstClconvView view, const GstClconvComponent *component)
+    const Walk *walk, GstClconvView view, const GstClconvComponent *component)
 {
-  guint size = work->layout->sample_size;
+  guint size = walk->layout->sample_size;
 
   return (GstClconvChannel){ view.offset + component->first * size, view.pitch,
     component->step * size, component->width,
-    field_rows (work, component->height) };
+    field_rows (walk, component->height) };
 }
 
 static void
-launch_pairs (const Work *work, const gchar *name, cl_mem colour, cl_mem alpha,
+launch_pairs (const Walk *walk, const gchar *name, cl_mem colour, cl_mem alpha,
     GstClconvPairParams params, GstClconvRect area)
 {
-  const GstClconvKernel *kernel = gst_clconv_kernels_get (work->self->kernels,
-      "pairs.cl",
-      work->layout->sample_size == 1 ? "-DSAMPLE_SIZE=1" : "-DSAMPLE_SIZE=2",
-      name, &work->batch->error);
+  const GstClconvKernel *kernel = gst_clconv_kernels_get (walk->self->kernels,
+      "pairs/pairs.cl",
+      walk->layout->sample_size == 1 ? "-DSAMPLE_SIZE=1" : "-DSAMPLE_SIZE=2",
+      name, &walk->batch->error);
 
   if (!kernel || is_empty (area))
     return;
@@ -200,32 +200,32 @@ launch_pairs (const Work *work, const gchar *name, cl_mem colour, cl_mem alpha,
   params.x0 = area.x0;
   params.y0 = area.y0;
   params.x1 = area.x1;
-  gst_clconv_batch_launch (work->batch, kernel,
+  gst_clconv_batch_launch (walk->batch, kernel,
       (GstClconvSize){ .x = GST_CLCONV_DIV_UP (area.x1 - area.x0, group),
           .y = area.y1 - area.y0 },
       (GstClconvSize){ .x = group },
       GST_CLCONV_ARGS (GST_CLCONV_ARG (colour), GST_CLCONV_ARG (alpha),
-          GST_CLCONV_ARG (work->self->pairs.mem), GST_CLCONV_ARG (params)));
+          GST_CLCONV_ARG (walk->self->pairs.mem), GST_CLCONV_ARG (params)));
 }
 
 /* Blurs @component weighted by the alpha plane. */
 static void
-run_paired (const Work *work, const GstClconvPass *pass,
+run_paired (const Walk *walk, const GstClconvPass *pass,
     const GstClconvComponent *component)
 {
-  const GstClconvComponent *alpha = gst_clconv_layout_find (work->layout, 'a');
-  GstClconvView src = field_view (work, work->src, component->plane);
-  GstClconvView dst = field_view (work, work->dst, component->plane);
-  GstClconvView weights = field_view (work, work->src, alpha->plane);
+  const GstClconvComponent *alpha = gst_clconv_layout_find (walk->layout, 'a');
+  GstClconvView src = field_view (walk, walk->src, component->plane);
+  GstClconvView dst = field_view (walk, walk->dst, component->plane);
+  GstClconvView weights = field_view (walk, walk->src, alpha->plane);
   guint opaque = alpha->black * component->sub_x * component->sub_y;
   guint pitch =
       GST_CLCONV_ROUND_UP (4 * component->width, GST_CLCONV_ALIGNMENT);
   guint size = pitch * component->height;
   cl_mem pairs = gst_clconv_batch_reserve (
-      work->batch, &work->self->pairs, 2 * (gsize) size);
+      walk->batch, &walk->self->pairs, 2 * (gsize) size);
   GstClconvPairParams params = {
-    .colour = make_channel (work, src, component),
-    .alpha = make_channel (work, weights, alpha),
+    .colour = make_channel (walk, src, component),
+    .alpha = make_channel (walk, weights, alpha),
     .pairs = { .pitch = pitch, .step = 4 },
     .mask = pass->params.mask,
     .shift = pass->params.shift,
@@ -236,47 +236,47 @@ run_paired (const Work *work, const GstClconvPass *pass,
   GstClconvPass paired = gst_clconv_pass_for_pairs (
       pass, component->first, GST_CLCONV_DIV_UP (opaque, params.alpha_divisor));
 
-  for (guint i = 0; i < work->n_windows; i++) {
-    GstClconvRect read = field_window (work, i, component);
+  for (guint i = 0; i < walk->n_windows; i++) {
+    GstClconvRect read = field_window (walk, i, component);
     gint border = pass->params.border;
 
     gst_clconv_widen_span (
         &read.x0, &read.x1, pass->reach_x, component->width, border);
     gst_clconv_widen_span (
         &read.y0, &read.y1, pass->reach_y, params.colour.height, border);
-    launch_pairs (work, "pair", src.mem, weights.mem, params, read);
+    launch_pairs (walk, "pair", src.mem, weights.mem, params, read);
   }
-  run_pass (work, &paired, component, component->width,
+  run_pass (walk, &paired, component, component->width,
       (GstClconvView){ pairs, 0, pitch },
       (GstClconvView){ pairs, size, pitch });
 
-  params.colour = make_channel (work, dst, component);
+  params.colour = make_channel (walk, dst, component);
   params.pairs.offset = size;
-  for (guint i = 0; i < work->n_windows; i++)
-    launch_pairs (work, "unpair", dst.mem, NULL, params,
-        field_window (work, i, component));
+  for (guint i = 0; i < walk->n_windows; i++)
+    launch_pairs (walk, "unpair", dst.mem, NULL, params,
+        field_window (walk, i, component));
 }
 
 /* @component is its plane's widest-spaced one. */
 static void
-copy_windows (const Work *work, const GstClconvComponent *component)
+copy_windows (const Walk *walk, const GstClconvComponent *component)
 {
-  GstClconvView src = field_view (work, work->src, component->plane);
-  GstClconvView dst = field_view (work, work->dst, component->plane);
-  gsize step = component->step * work->layout->sample_size;
+  GstClconvView src = field_view (walk, walk->src, component->plane);
+  GstClconvView dst = field_view (walk, walk->dst, component->plane);
+  gsize step = component->step * walk->layout->sample_size;
 
-  for (guint i = 0; i < work->n_windows; i++) {
-    GstClconvRect window = field_window (work, i, component);
+  for (guint i = 0; i < walk->n_windows; i++) {
+    GstClconvRect window = field_window (walk, i, component);
 
     if (!is_empty (window))
-      gst_clconv_view_copy (work->batch, src, dst, window, step);
+      gst_clconv_view_copy (walk->batch, src, dst, window, step);
   }
 }
 
 static void
-run_plane (const Work *work, const GstClconvPass *pass, gint plane)
+run_plane (const Walk *walk, const GstClconvPass *pass, gint plane)
 {
-  const GstClconvLayout *layout = work->layout;
+  const GstClconvLayout *layout = walk->layout;
   const GstClconvComponent *widest = NULL;
   gint width = 0;
 
@@ -293,42 +293,42 @@ run_plane (const Work *work, const GstClconvPass *pass, gint plane)
     return;
 
   if (pass->copies) {
-    copy_windows (work, widest);
+    copy_windows (walk, widest);
   } else if (pass->needs_alpha_plane) {
     /* Pairs write only the lanes that they filter. */
     if (!pass->params.plain)
-      copy_windows (work, widest);
+      copy_windows (walk, widest);
     for (gint c = 0; c < layout->n_components; c++) {
       const GstClconvComponent *component = &layout->components[c];
 
       if (component->plane == plane && !pass->params.keep[component->first])
-        run_paired (work, pass, component);
+        run_paired (walk, pass, component);
     }
   } else {
-    run_pass (work, pass, widest, width, field_view (work, work->src, plane),
-        field_view (work, work->dst, plane));
+    run_pass (walk, pass, widest, width, field_view (walk, walk->src, plane),
+        field_view (walk, walk->dst, plane));
   }
 }
 
 static void
-run (Work *work, const GstClconvFilter *filter, GstClconvScan scan)
+run (Walk *walk, const GstClconvFilter *filter, GstClconvScan scan)
 {
-  const GstClconvLayout *layout = work->layout;
+  const GstClconvLayout *layout = walk->layout;
   const GstClconvRect frame = { 0, 0, layout->width, layout->height };
-  Work whole = *work;
+  Walk whole = *walk;
 
-  if (work->batch->error ||
-      !update_passes (work->self, filter, scan, &work->batch->error))
+  if (walk->batch->error ||
+      !update_passes (walk->self, filter, scan, &walk->batch->error))
     return;
 
-  if (!work->windows) {
+  if (!walk->windows) {
     whole.windows = &frame;
     whole.n_windows = 1;
   }
   whole.n_fields = scan == GST_CLCONV_SCAN_INTERLEAVED ? 2 : 1;
   for (gint p = 0; p < layout->n_planes; p++) {
     for (whole.field = 0; whole.field < whole.n_fields; whole.field++)
-      run_plane (&whole, &work->self->passes[p], p);
+      run_plane (&whole, &walk->self->passes[p], p);
   }
 }
 
@@ -338,7 +338,7 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
     const GstClconvImage *src, const GstClconvImage *dst,
     const GstClconvRect *windows, guint n_windows)
 {
-  Work work = { .self = self,
+  Walk walk = { .self = self,
     .batch = batch,
     .family = batch->device->family,
     .layout = &self->layout,
@@ -347,7 +347,7 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
     .windows = windows,
     .n_windows = n_windows };
 
-  run (&work, filter, scan);
+  run (&walk, filter, scan);
 }
 
 gboolean
@@ -370,7 +370,7 @@ gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
   GstClconvFilter general = GST_CLCONV_FILTER_INIT;
   GstClconvLayout pixel = self->layout;
   GstClconvImage src, dst;
-  Work work = { .self = self,
+  Walk walk = { .self = self,
     .batch = batch,
     .family =
         family == GST_CLCONV_FAMILY_TILED ? GST_CLCONV_FAMILY_NAIVE : family,
@@ -383,10 +383,10 @@ gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
   gst_clconv_layout_reserve (&pixel, batch, &self->trial[0], &src);
   gst_clconv_layout_reserve (&pixel, batch, &self->trial[1], &dst);
 
-  run (&work, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+  run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
   general.kind = GST_CLCONV_FILTER_LAPLACIAN;
-  run (&work, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+  run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
 
-  work.family = family;
-  run (&work, filter, scan);
+  walk.family = family;
+  run (&walk, filter, scan);
 }

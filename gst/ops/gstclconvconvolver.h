@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "ops/gstclconvfilter.h"
+#include "filter/gstclconvfilter.h"
 #include "ops/gstclconvlayout.h"
 
 G_BEGIN_DECLS

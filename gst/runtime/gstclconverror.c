@@ -4,6 +4,8 @@
 
 G_DEFINE_QUARK (gst_clconv_error, gst_clconv_error)
 
+GstClconvDebugHook gst_clconv_debug_hook;
+
 static const gchar *
 describe (cl_int status)
 {

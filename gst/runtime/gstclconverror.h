@@ -4,8 +4,9 @@
 
 #pragma once
 
+#include "runtime/gstclconvdebug.h"
+
 #include <CL/cl.h>
-#include <glib.h>
 
 G_BEGIN_DECLS
 

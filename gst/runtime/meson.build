@@ -1,8 +1,8 @@
 runtime_sources = files(
   'gstclconvbatch.c',
-  'gstclconvblock.c',
   'gstclconvdevice.c',
   'gstclconvdevicelist.c',
   'gstclconverror.c',
   'gstclconvkernels.c',
+  'gstclconvslab.c',
 )

@@ -6,7 +6,7 @@
 
 #include "device.h"
 #include "rate.h"
-#include "runtime/gstclconvblock.h"
+#include "runtime/gstclconvslab.h"
 
 #define FMA_CHAINS 6
 #define FMA_STEPS 2048
@@ -165,7 +165,7 @@ bench_job_fma (const GstStructure *job, GstStructure *result, GError **error)
 typedef struct {
   BenchRig rig;
   cl_command_queue upload_queue, download_queue;
-  GstClconvBlock *in[LINK_SLOTS], *out[LINK_SLOTS];
+  GstClconvSlab *in[LINK_SLOTS], *out[LINK_SLOTS];
   GstClconvBatch batches[LINK_SLOTS];
 } Link;
 
@@ -175,8 +175,8 @@ link_clear (Link *link)
   for (gint i = 0; i < LINK_SLOTS; i++) {
     if (link->batches[i].events)
       bench_batch_finish (&link->batches[i], NULL);
-    g_clear_pointer (&link->in[i], gst_clconv_block_free);
-    g_clear_pointer (&link->out[i], gst_clconv_block_free);
+    g_clear_pointer (&link->in[i], gst_clconv_slab_free);
+    g_clear_pointer (&link->out[i], gst_clconv_slab_free);
   }
   g_clear_pointer (&link->upload_queue, clReleaseCommandQueue);
   g_clear_pointer (&link->download_queue, clReleaseCommandQueue);
@@ -198,8 +198,8 @@ link_init (Link *link, const BenchWorkload *workload, GError **error)
   link->upload_queue = gst_clconv_device_new_queue (device, FALSE, error);
   link->download_queue = gst_clconv_device_new_queue (device, FALSE, error);
   for (gint i = 0; i < LINK_SLOTS; i++) {
-    if (!gst_clconv_block_reserve (&link->in[i], device, size, error) ||
-        !gst_clconv_block_reserve (&link->out[i], device, size, error))
+    if (!gst_clconv_slab_reserve (&link->in[i], device, size, error) ||
+        !gst_clconv_slab_reserve (&link->out[i], device, size, error))
       return FALSE;
     memcpy (link->in[i]->data, workload->pictures[i % BENCH_PICTURES], size);
   }

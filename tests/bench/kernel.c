@@ -46,7 +46,7 @@ describe_filter (const BenchWorkload *workload, GstClconvMatrix *matrix)
   filter.border = parse_border (workload->border);
   if (matrix) {
     filter.kind = GST_CLCONV_FILTER_CUSTOM;
-    filter.kernel = matrix;
+    filter.matrix = matrix;
   } else if (workload->filter == BENCH_FILTER_BOX) {
     filter.kind = GST_CLCONV_FILTER_BOX;
     filter.radius = radius;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The plan for a frame's boxes: it misses no pixel, and its work follows the
+/* The plan for a frame's ROIs: it misses no pixel, and its work follows the
  * area covered. */
 
-#include "ops/gstclconvcells.h"
+#include "ops/regions/gstclconvcells.h"
 
 #include <gst/check/gstcheck.h>
 
@@ -12,33 +12,33 @@
 static const GstClconvWindowCost cheap_launches = { 1 << 12, 4 };
 
 static GArray *
-boxes_new (void)
+rois_new (void)
 {
-  return g_array_new (FALSE, FALSE, sizeof (GstClconvBox));
+  return g_array_new (FALSE, FALSE, sizeof (GstClconvRoi));
 }
 
 static void
-add_box (GArray *boxes, gint x, gint y, gint width, gint height, gdouble sigma)
+add_roi (GArray *rois, gint x, gint y, gint width, gint height, gdouble sigma)
 {
-  GstClconvBox box = { { x, y, x + width, y + height }, sigma };
+  GstClconvRoi roi = { { x, y, x + width, y + height }, sigma };
 
-  g_array_append_val (boxes, box);
+  g_array_append_val (rois, roi);
 }
 
-static GstClconvCellPlan *
-plan_new (gint width, gint height, GArray *boxes, gint feather)
+static GstClconvCellGrid *
+plan_new (gint width, gint height, GArray *rois, gint feather)
 {
   GstClconvLayout layout;
 
   gst_clconv_layout_init_grey (&layout, width, height, 8);
-  return gst_clconv_cell_plan_new (
-      &layout, GST_CLCONV_ROWS_PROGRESSIVE, boxes, feather);
+  return gst_clconv_cell_grid_new (
+      &layout, GST_CLCONV_ROWS_PROGRESSIVE, rois, feather);
 }
 
-static const GstClconvBoxGroup *
-group_at (const GstClconvCellPlan *plan, guint index)
+static const GstClconvRoiGroup *
+group_at (const GstClconvCellGrid *grid, guint index)
 {
-  return &g_array_index (plan->groups, GstClconvBoxGroup, index);
+  return &g_array_index (grid->groups, GstClconvRoiGroup, index);
 }
 
 static gint64
@@ -73,28 +73,28 @@ GST_START_TEST (test_windows_miss_no_pixel)
   for (gint round = 0; round < 40; round++) {
     gint width = g_rand_int_range (rand, 100, 400);
     gint height = g_rand_int_range (rand, 100, 300);
-    g_autoptr (GArray) boxes = boxes_new ();
+    g_autoptr (GArray) rois = rois_new ();
 
-    add_box (boxes, width - 1, height - 1, 1, 1, 0);
+    add_roi (rois, width - 1, height - 1, 1, 1, 0);
     for (gint i = 0; i < round % 8; i++) {
       gint x = g_rand_int_range (rand, -50, width);
       gint y = g_rand_int_range (rand, -50, height);
       gint side = g_rand_int_range (rand, 1, 150);
 
-      add_box (boxes, x, y, side, 151 - side, 0);
+      add_roi (rois, x, y, side, 151 - side, 0);
     }
 
-    g_autoptr (GstClconvCellPlan) plan = plan_new (width, height, boxes, 0);
+    g_autoptr (GstClconvCellGrid) grid = plan_new (width, height, rois, 0);
     g_autoptr (GArray) inside =
-        gst_clconv_cell_plan_cover (plan, group_at (plan, 0), cheap_launches);
+        gst_clconv_cell_grid_cover (grid, group_at (grid, 0), cheap_launches);
     g_autoptr (GArray) outside =
-        gst_clconv_cell_plan_cover (plan, NULL, cheap_launches);
+        gst_clconv_cell_grid_cover (grid, NULL, cheap_launches);
     gint missed = 0;
 
     for (gint y = 0; y < height; y++) {
       for (gint x = 0; x < width; x++)
         missed +=
-            !any_holds (any_holds (plan->rects, x, y) ? inside : outside, x, y);
+            !any_holds (any_holds (grid->rects, x, y) ? inside : outside, x, y);
       missed += any_holds (inside, width, y) || any_holds (outside, width, y);
     }
     fail_unless (missed == 0, "round %d: %d pixels", round, missed);
@@ -104,18 +104,18 @@ GST_END_TEST;
 
 GST_START_TEST (test_work_follows_area)
 {
-  g_autoptr (GArray) boxes = boxes_new ();
+  g_autoptr (GArray) rois = rois_new ();
 
-  add_box (boxes, SIDE, SIDE, 4 * SIDE, 4 * SIDE, 0);
-  add_box (boxes, 100 * SIDE, 60 * SIDE, 4 * SIDE, 4 * SIDE, 0);
+  add_roi (rois, SIDE, SIDE, 4 * SIDE, 4 * SIDE, 0);
+  add_roi (rois, 100 * SIDE, 60 * SIDE, 4 * SIDE, 4 * SIDE, 0);
 
-  g_autoptr (GstClconvCellPlan) plan = plan_new (3840, 2160, boxes, 0);
+  g_autoptr (GstClconvCellGrid) grid = plan_new (3840, 2160, rois, 0);
   g_autoptr (GArray) apart =
-      gst_clconv_cell_plan_cover (plan, group_at (plan, 0), cheap_launches);
-  g_autoptr (GArray) merged = gst_clconv_cell_plan_cover (
-      plan, group_at (plan, 0), (GstClconvWindowCost){ 1 << 24, 4 });
+      gst_clconv_cell_grid_cover (grid, group_at (grid, 0), cheap_launches);
+  g_autoptr (GArray) merged = gst_clconv_cell_grid_cover (
+      grid, group_at (grid, 0), (GstClconvWindowCost){ 1 << 24, 4 });
 
-  fail_unless_equals_int (plan->cells->len, 32);
+  fail_unless_equals_int (grid->cells->len, 32);
   fail_unless_equals_int (apart->len, 2);
   fail_unless_equals_int64 (area_of (apart), 32 * SIDE * SIDE);
   fail_unless_equals_int (merged->len, 1);
@@ -124,32 +124,32 @@ GST_END_TEST;
 
 GST_START_TEST (test_outside_skips_covered_cells)
 {
-  g_autoptr (GArray) boxes = boxes_new ();
+  g_autoptr (GArray) rois = rois_new ();
 
-  add_box (boxes, 0, 0, 3840, 2160 - 16, 0);
+  add_roi (rois, 0, 0, 3840, 2160 - 16, 0);
 
-  g_autoptr (GstClconvCellPlan) plan = plan_new (3840, 2160, boxes, 0);
+  g_autoptr (GstClconvCellGrid) grid = plan_new (3840, 2160, rois, 0);
   g_autoptr (GArray) windows =
-      gst_clconv_cell_plan_cover (plan, NULL, cheap_launches);
+      gst_clconv_cell_grid_cover (grid, NULL, cheap_launches);
 
   fail_unless_equals_int64 (area_of (windows), 3840 * 16);
 }
 GST_END_TEST;
 
-GST_START_TEST (test_hidden_boxes_cost_nothing)
+GST_START_TEST (test_hidden_rois_cost_nothing)
 {
-  g_autoptr (GArray) boxes = boxes_new ();
+  g_autoptr (GArray) rois = rois_new ();
 
   for (gint i = 0; i < 500; i++)
-    add_box (boxes, 40 + i % 20, 40 + i / 20, 50, 50, 1 + i / 100.0);
-  add_box (boxes, 5000, 0, 10, 10, 30);
-  add_box (boxes, SIDE, SIDE, 3 * SIDE, 3 * SIDE, 20);
+    add_roi (rois, 40 + i % 20, 40 + i / 20, 50, 50, 1 + i / 100.0);
+  add_roi (rois, 5000, 0, 10, 10, 30);
+  add_roi (rois, SIDE, SIDE, 3 * SIDE, 3 * SIDE, 20);
 
-  g_autoptr (GstClconvCellPlan) plan = plan_new (640, 480, boxes, 0);
+  g_autoptr (GstClconvCellGrid) grid = plan_new (640, 480, rois, 0);
 
-  fail_unless_equals_int (plan->groups->len, 1);
-  fail_unless_equals_float (group_at (plan, 0)->sigma, 20);
-  fail_unless_equals_int (plan->entries->len, 9);
+  fail_unless_equals_int (grid->groups->len, 1);
+  fail_unless_equals_float (group_at (grid, 0)->sigma, 20);
+  fail_unless_equals_int (grid->entries->len, 9);
 }
 GST_END_TEST;
 
@@ -163,7 +163,7 @@ cells_suite (void)
   tcase_add_test (tcase, test_windows_miss_no_pixel);
   tcase_add_test (tcase, test_work_follows_area);
   tcase_add_test (tcase, test_outside_skips_covered_cells);
-  tcase_add_test (tcase, test_hidden_boxes_cost_nothing);
+  tcase_add_test (tcase, test_hidden_rois_cost_nothing);
   return suite;
 }
 

@@ -6,13 +6,13 @@
 
 #include "fuzz-kerneltext.h"
 
-#include "ops/gstclconvkerneltext.h"
+#include "filter/text/gstclconvtext.h"
 
 #include <math.h>
 #include <string.h>
 
 static void
-check_round_trip (const GstClconvMatrix *matrix, GstClconvKernelTextForm form)
+check_round_trip (const GstClconvMatrix *matrix, GstClconvTextForm form)
 {
   g_autoptr (GString) text = g_string_new ("");
   gint count = matrix->width * matrix->height;
@@ -27,7 +27,7 @@ check_round_trip (const GstClconvMatrix *matrix, GstClconvKernelTextForm form)
   }
 
   g_autoptr (GstClconvMatrix) again =
-      gst_clconv_kernel_text_parse (text->str, form, NULL);
+      gst_clconv_text_parse (text->str, form, NULL);
 
   g_assert_nonnull (again);
   g_assert_cmpint (again->width, ==, matrix->width);
@@ -37,10 +37,9 @@ check_round_trip (const GstClconvMatrix *matrix, GstClconvKernelTextForm form)
 }
 
 static void
-check_result (
-    GstClconvMatrix *matrix, GError *error, GstClconvKernelTextForm form)
+check_result (GstClconvMatrix *matrix, GError *error, GstClconvTextForm form)
 {
-  gboolean taps = form == GST_CLCONV_KERNEL_TEXT_TAPS;
+  gboolean taps = form == GST_CLCONV_TEXT_TAPS;
 
   if (!matrix) {
     g_assert_true (g_utf8_validate (error->message, -1, NULL));
@@ -51,8 +50,8 @@ check_result (
   g_assert_no_error (error);
   g_assert_cmpint (MIN (matrix->width, matrix->height), >, 0);
   g_assert_cmpint (matrix->width, <=,
-      taps ? GST_CLCONV_KERNEL_MAX_TAPS : GST_CLCONV_KERNEL_MAX_SIDE);
-  g_assert_cmpint (matrix->height, <=, taps ? 1 : GST_CLCONV_KERNEL_MAX_SIDE);
+      taps ? GST_CLCONV_TEXT_MAX_TAPS : GST_CLCONV_TEXT_MAX_SIDE);
+  g_assert_cmpint (matrix->height, <=, taps ? 1 : GST_CLCONV_TEXT_MAX_SIDE);
   check_round_trip (matrix, form);
   gst_clconv_matrix_unref (matrix);
 }
@@ -62,13 +61,12 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
   g_autofree gchar *text = g_strndup (size ? (const gchar *) data : "", size);
   GError *error = NULL;
-  GstClconvMatrix *matrix = gst_clconv_kernel_bytes_parse (data, size, &error);
+  GstClconvMatrix *matrix = gst_clconv_text_parse_bytes (data, size, &error);
 
-  check_result (matrix, error, GST_CLCONV_KERNEL_TEXT_MATRIX);
+  check_result (matrix, error, GST_CLCONV_TEXT_MATRIX);
 
   error = NULL;
-  matrix =
-      gst_clconv_kernel_text_parse (text, GST_CLCONV_KERNEL_TEXT_TAPS, &error);
-  check_result (matrix, error, GST_CLCONV_KERNEL_TEXT_TAPS);
+  matrix = gst_clconv_text_parse (text, GST_CLCONV_TEXT_TAPS, &error);
+  check_result (matrix, error, GST_CLCONV_TEXT_TAPS);
   return 0;
 }

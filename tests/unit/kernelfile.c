@@ -2,7 +2,7 @@
 
 /* Kernel files: encodings, the size limit, and paths that are no file. */
 
-#include "ops/gstclconvkerneltext.h"
+#include "filter/text/gstclconvtext.h"
 
 #include <glib/gstdio.h>
 #include <gst/check/gstcheck.h>
@@ -37,8 +37,7 @@ static void
 assert_loads (const gchar *path)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_kernel_file_load (path, &error);
+  g_autoptr (GstClconvMatrix) matrix = gst_clconv_text_load_file (path, &error);
 
   fail_unless (matrix, "%s", error ? error->message : "");
   fail_unless (matrix->width == 4 && matrix->height == 3, "%s is %dx%d", path,
@@ -52,11 +51,10 @@ static void
 assert_refused (const gchar *path, gint code, const gchar *cause)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_kernel_file_load (path, &error);
+  g_autoptr (GstClconvMatrix) matrix = gst_clconv_text_load_file (path, &error);
 
   fail_if (matrix, "%s was accepted", path);
-  fail_unless (g_error_matches (error, GST_CLCONV_KERNEL_TEXT_ERROR, code) &&
+  fail_unless (g_error_matches (error, GST_CLCONV_TEXT_ERROR, code) &&
           g_str_has_prefix (error->message, path) &&
           strstr (error->message, cause),
       "code %d, %s", error->code, error->message);
@@ -112,38 +110,36 @@ GST_END_TEST;
 GST_START_TEST (test_damaged_files)
 {
   write_scratch ("", 0);
-  assert_refused (scratch, GST_CLCONV_KERNEL_TEXT_ERROR_INVALID, "empty");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_INVALID, "empty");
   write_scratch ("1 2\n\0003 4", 8);
-  assert_refused (scratch, GST_CLCONV_KERNEL_TEXT_ERROR_INVALID, "not text");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_INVALID, "not text");
   write_scratch ("\377\3761\0002", 5); /* UTF-16, cut within a character */
-  assert_refused (scratch, GST_CLCONV_KERNEL_TEXT_ERROR_INVALID, "not text");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_INVALID, "not text");
   write_scratch ("1 2\n3", 5);
-  assert_refused (
-      scratch, GST_CLCONV_KERNEL_TEXT_ERROR_INVALID, "row 2, column 2");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_INVALID, "row 2, column 2");
 }
 GST_END_TEST;
 
 GST_START_TEST (test_size_limit)
 {
-  g_autofree gchar *data = g_strnfill (GST_CLCONV_KERNEL_MAX_BYTES + 1, '\n');
+  g_autofree gchar *data = g_strnfill (GST_CLCONV_TEXT_MAX_BYTES + 1, '\n');
 
-  memcpy (data + GST_CLCONV_KERNEL_MAX_BYTES - sizeof expected_text,
+  memcpy (data + GST_CLCONV_TEXT_MAX_BYTES - sizeof expected_text,
       expected_text, sizeof expected_text - 1);
-  write_scratch (data, GST_CLCONV_KERNEL_MAX_BYTES);
+  write_scratch (data, GST_CLCONV_TEXT_MAX_BYTES);
   assert_loads (scratch);
-  write_scratch (data, GST_CLCONV_KERNEL_MAX_BYTES + 1);
-  assert_refused (scratch, GST_CLCONV_KERNEL_TEXT_ERROR_TOO_LARGE, "4 MiB");
+  write_scratch (data, GST_CLCONV_TEXT_MAX_BYTES + 1);
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_TOO_LARGE, "4 MiB");
 }
 GST_END_TEST;
 
 GST_START_TEST (test_not_a_file)
 {
-  assert_refused (
-      scratch, GST_CLCONV_KERNEL_TEXT_ERROR_FILE, g_strerror (ENOENT));
-  assert_refused (directory, GST_CLCONV_KERNEL_TEXT_ERROR_FILE, "directory");
-  assert_refused ("/dev/zero", GST_CLCONV_KERNEL_TEXT_ERROR_FILE, "device");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_FILE, g_strerror (ENOENT));
+  assert_refused (directory, GST_CLCONV_TEXT_ERROR_FILE, "directory");
+  assert_refused ("/dev/zero", GST_CLCONV_TEXT_ERROR_FILE, "device");
   fail_unless_equals_int (mkfifo (scratch, 0600), 0);
-  assert_refused (scratch, GST_CLCONV_KERNEL_TEXT_ERROR_FILE, "pipe");
+  assert_refused (scratch, GST_CLCONV_TEXT_ERROR_FILE, "pipe");
 }
 GST_END_TEST;
 

@@ -3,16 +3,16 @@
 /* Kernel text: the forms that are read, and those that are refused. */
 
 #include "fuzz-kerneltext.h"
-#include "ops/gstclconvkerneltext.h"
+#include "filter/text/gstclconvtext.h"
 
 #include <gst/check/gstcheck.h>
 #include <locale.h>
 
-#define MATRIX GST_CLCONV_KERNEL_TEXT_MATRIX
-#define TAPS GST_CLCONV_KERNEL_TEXT_TAPS
-#define INVALID GST_CLCONV_KERNEL_TEXT_ERROR_INVALID
-#define AMBIGUOUS GST_CLCONV_KERNEL_TEXT_ERROR_AMBIGUOUS
-#define TOO_LARGE GST_CLCONV_KERNEL_TEXT_ERROR_TOO_LARGE
+#define MATRIX GST_CLCONV_TEXT_MATRIX
+#define TAPS GST_CLCONV_TEXT_TAPS
+#define INVALID GST_CLCONV_TEXT_ERROR_INVALID
+#define AMBIGUOUS GST_CLCONV_TEXT_ERROR_AMBIGUOUS
+#define TOO_LARGE GST_CLCONV_TEXT_ERROR_TOO_LARGE
 
 /* clang-format off */
 #define SIX 3, 2, { 1, 2, 3, 4, 5, 6 }
@@ -20,7 +20,7 @@
 #define QUARTERS { 0.25, 0.5, 0.25 }
 
 static const struct {
-  GstClconvKernelTextForm form;
+  GstClconvTextForm form;
   const gchar *text;
   gint width, height;
   gdouble values[9];
@@ -96,7 +96,7 @@ static const struct {
 };
 
 static const struct {
-  GstClconvKernelTextForm form;
+  GstClconvTextForm form;
   gint code;
   const gchar *text;
   const gchar *message; /* a pattern */
@@ -170,12 +170,12 @@ static const struct {
 /* clang-format on */
 
 static void
-assert_parses_to (const gchar *text, GstClconvKernelTextForm form, gint width,
+assert_parses_to (const gchar *text, GstClconvTextForm form, gint width,
     gint height, const gdouble *values)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_kernel_text_parse (text, form, &error);
+      gst_clconv_text_parse (text, form, &error);
 
   fail_unless (matrix, "<%.300s>: %s", text, error ? error->message : "");
   fail_unless (matrix->width == width && matrix->height == height,
@@ -186,15 +186,15 @@ assert_parses_to (const gchar *text, GstClconvKernelTextForm form, gint width,
 }
 
 static void
-assert_refused (const gchar *text, GstClconvKernelTextForm form, gint code,
-    const gchar *pattern)
+assert_refused (
+    const gchar *text, GstClconvTextForm form, gint code, const gchar *pattern)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_kernel_text_parse (text, form, &error);
+      gst_clconv_text_parse (text, form, &error);
 
   fail_if (matrix, "<%.300s> was accepted", text);
-  fail_unless (g_error_matches (error, GST_CLCONV_KERNEL_TEXT_ERROR, code) &&
+  fail_unless (g_error_matches (error, GST_CLCONV_TEXT_ERROR, code) &&
           g_pattern_match_simple (pattern, error->message),
       "<%.300s>: code %d, %s", text, error->code, error->message);
 }
@@ -241,7 +241,7 @@ ones (gint width, gint height)
 GST_START_TEST (test_limits)
 {
   static const struct {
-    GstClconvKernelTextForm form;
+    GstClconvTextForm form;
     gint width, height, result_width;
     const gchar *message;
   } cases[] = {

@@ -2,7 +2,7 @@
 
 /* The taps of the named blurs, against counting points inside the shape. */
 
-#include "ops/gstclconvshapes.h"
+#include "filter/gstclconvshapes.h"
 
 #include <gst/check/gstcheck.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 /* Lists the OpenCL devices as the elements see them, and tries each. */
 
 #include "ops/gstclconvconvolver.h"
-#include "ops/gstclconvmoments.h"
+#include "ops/stats/gstclconvmoments.h"
 
 #include <locale.h>
 #include <math.h>

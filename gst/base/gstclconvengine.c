@@ -1,0 +1,286 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "base/gstclconvengine.h"
+
+#include "base/gstclconvcaps.h"
+#include "memory/gstclconvdevicememory.h"
+#include "memory/gstclconvpinnedmemory.h"
+#include "memory/gstclconvpool.h"
+
+static void
+release_queue (gpointer queue)
+{
+  clReleaseCommandQueue (queue);
+}
+
+gboolean
+gst_clconv_engine_init (
+    GstClconvEngine *engine, GstClconvDevice *device, GError **error)
+{
+  gst_clconv_batch_sweep ();
+  *engine = (GstClconvEngine){
+    .stream = { .device = g_object_ref (device),
+        .kernels = gst_clconv_kernels_new (device) },
+    .pinned_allocator = gst_clconv_pinned_allocator_new (device),
+    .queues = g_ptr_array_new_with_free_func (release_queue),
+    .profiling = g_strcmp0 (g_getenv ("GST_CLCONV_PROFILE"), "1") == 0,
+    .spare_jobs = g_async_queue_new_full ((GDestroyNotify) gst_clconv_job_free),
+  };
+
+  cl_command_queue *queues[] = { &engine->upload_queue, &engine->compute_queue,
+    &engine->download_queue };
+
+  for (guint i = 0; i < G_N_ELEMENTS (queues); i++) {
+    *queues[i] = gst_clconv_device_new_queue (device, engine->profiling, error);
+    if (!*queues[i])
+      return FALSE;
+    g_ptr_array_add (engine->queues, *queues[i]);
+  }
+  return TRUE;
+}
+
+static void
+drop_frame_memory (GstClconvEngine *engine)
+{
+  GstClconvJob *job;
+
+  while ((job = g_async_queue_try_pop (engine->spare_jobs)))
+    gst_clconv_job_free (job);
+  if (engine->pool)
+    gst_buffer_pool_set_active (engine->pool, FALSE);
+  gst_clear_object (&engine->pool);
+}
+
+void
+gst_clconv_engine_clear (GstClconvEngine *engine)
+{
+  if (!engine->stream.device)
+    return;
+
+  drop_frame_memory (engine);
+  g_ptr_array_unref (engine->queues);
+  g_async_queue_unref (engine->spare_jobs);
+  gst_object_unref (engine->pinned_allocator);
+  gst_clconv_kernels_free (engine->stream.kernels);
+  g_object_unref (engine->stream.device);
+  *engine = (GstClconvEngine){ 0 };
+}
+
+/* Destroying a queue may wait for what is in it, so a stuck batch keeps them.
+ */
+static void
+clear_batch (GstClconvEngine *engine, GstClconvBatch *batch)
+{
+  if (gst_clconv_batch_is_stuck (batch)) {
+    engine->stuck = TRUE;
+    gst_clconv_batch_hold (batch, g_ptr_array_ref (engine->queues),
+        (GDestroyNotify) g_ptr_array_unref);
+  }
+  gst_clconv_batch_clear (batch);
+}
+
+static gboolean
+check_size (const GstClconvStream *stream, GError **error)
+{
+  const GstClconvDeviceInfo *device = &stream->device->info;
+  guint64 size = gst_clconv_layout_place (&stream->layout, NULL, NULL);
+  guint64 limit = MIN (device->max_allocation, device->global_memory / 2);
+
+  if (size <= limit)
+    return TRUE;
+  g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
+      "A %dx%d %s frame is too large for %s: it takes %" G_GUINT64_FORMAT
+      " bytes, and the limit is %" G_GUINT64_FORMAT,
+      stream->info.width, stream->info.height,
+      GST_VIDEO_INFO_NAME (&stream->info), device->name, size, limit);
+  return FALSE;
+}
+
+static gboolean
+make_pool (GstClconvEngine *engine, GstCaps *caps, GError **error)
+{
+  const GstClconvStream *stream = &engine->stream;
+
+  engine->output_on_device = gst_clconv_caps_name_device_memory (caps);
+
+  /* Always our own: tee drops downstream's pools, and theirs are not pinned. */
+  g_autoptr (GstAllocator) allocator = engine->output_on_device
+      ? gst_clconv_device_allocator_new (
+            stream->device, &stream->info, &stream->layout)
+      : gst_object_ref (engine->pinned_allocator);
+
+  engine->pool = gst_clconv_pool_new (allocator, caps, 0);
+  if (engine->pool && gst_buffer_pool_set_active (engine->pool, TRUE))
+    return TRUE;
+  g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
+      "No buffer pool could be made for the output");
+  return FALSE;
+}
+
+gboolean
+gst_clconv_engine_configure (GstClconvEngine *engine, GstClconvBase *element,
+    GstCaps *incaps, GstCaps *outcaps, GError **error)
+{
+  GstClconvStream *stream = &engine->stream;
+  GstVideoInfo before = stream->info;
+  GstClconvBatch batch;
+
+  drop_frame_memory (engine);
+  if (!gst_video_info_from_caps (&stream->info, incaps)) {
+    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
+        "The caps are incomplete, or their frame is too large: the limit is %d "
+        "pixels on a side",
+        GST_CLCONV_MAX_SIDE);
+    return FALSE;
+  }
+  if (!gst_clconv_format_get_layout (&stream->info, &stream->layout, error) ||
+      !check_size (stream, error) || !make_pool (engine, outcaps, error))
+    return FALSE;
+
+  /* Only the memory has changed, which subclasses do not see. */
+  if (before.finfo && gst_video_info_is_equal (&before, &stream->info))
+    return TRUE;
+
+  gst_clconv_batch_init (&batch, stream->device, engine->compute_queue);
+  GST_CLCONV_BASE_GET_CLASS (element)->configure (element, stream, &batch);
+
+  gboolean configured = gst_clconv_batch_wait (&batch, stream->device->timeout);
+
+  if (!configured)
+    g_propagate_error (error, g_steal_pointer (&batch.error));
+  clear_batch (engine, &batch);
+  return configured;
+}
+
+/* The geometry is unchanged, so whatever is not about memory still holds. */
+static gboolean
+copy_meta (GstBuffer *input, GstMeta **meta, gpointer output)
+{
+  const GstMetaInfo *info = (*meta)->info;
+  GstMetaTransformCopy whole = { FALSE, 0, -1 };
+
+  if (info->transform_func && info->api != GST_VIDEO_META_API_TYPE &&
+      info->api != GST_PARENT_BUFFER_META_API_TYPE &&
+      !gst_meta_api_type_has_tag (info->api, GST_META_TAG_MEMORY))
+    info->transform_func (
+        output, *meta, input, _gst_meta_transform_copy, &whole);
+  return TRUE;
+}
+
+static void
+take_new_output (GstClconvEngine *engine, GstClconvJob *job)
+{
+  if (gst_buffer_pool_acquire_buffer (engine->pool, &job->output, NULL) !=
+      GST_FLOW_OK) {
+    g_set_error (&job->batch.error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_DEVICE,
+        "Out of memory for an output frame");
+    return;
+  }
+  gst_buffer_copy_into (job->output, job->input,
+      GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  gst_buffer_foreach_meta (job->input, copy_meta, job->output);
+}
+
+static void
+pass_input_on (GstClconvJob *job)
+{
+  if (gst_buffer_is_writable (job->input)) {
+    job->output = job->input;
+    return;
+  }
+
+  /* A pool discards a buffer that comes back while its memory is shared. */
+  job->output = gst_buffer_copy (job->input);
+  if (job->input->pool)
+    gst_buffer_add_parent_buffer_meta (job->output, job->input);
+}
+
+GstClconvJob *
+gst_clconv_engine_submit (
+    GstClconvEngine *engine, GstClconvBase *element, GstBuffer *input)
+{
+  GstClconvBaseClass *klass = GST_CLCONV_BASE_GET_CLASS (element);
+  const GstSegment *segment = &GST_BASE_TRANSFORM (element)->segment;
+  const GstVideoInfo *info = &engine->stream.info;
+  const GstClconvLayout *layout = &engine->stream.layout;
+  GstClconvJob *job = g_async_queue_try_pop (engine->spare_jobs);
+
+  if (!job)
+    job = gst_clconv_job_new ();
+
+  GstClconvBatch *batch = &job->batch;
+  GstClockTime pts = segment->format == GST_FORMAT_TIME ? GST_BUFFER_PTS (input)
+                                                        : GST_CLOCK_TIME_NONE;
+  gboolean changes_memory =
+      engine->output_on_device != gst_clconv_buffer_has_device_memory (input);
+  gboolean uploads_to_output =
+      !klass->writes_frames && changes_memory && engine->output_on_device;
+
+  gst_clconv_batch_init (batch, engine->stream.device, engine->upload_queue);
+  /* A fault in a kernel ends the whole context on NVIDIA's driver. */
+  batch->saves_events = batch->device->info.is_recent_nvidia &&
+      !batch->device->zero_copy && !engine->profiling;
+  job->input = input;
+  job->stream_time = gst_segment_to_stream_time (segment, segment->format, pts);
+  job->running_time =
+      gst_segment_to_running_time (segment, segment->format, pts);
+
+  if (klass->writes_frames || changes_memory) {
+    take_new_output (engine, job);
+    gst_clconv_transfer_open (&job->download, batch, info, layout, job->output,
+        klass->writes_frames || uploads_to_output ? &job->dst : NULL);
+  } else {
+    pass_input_on (job);
+  }
+  gst_clconv_transfer_upload (&job->upload, batch, info, layout, input,
+      uploads_to_output ? &job->dst : NULL, &job->src);
+  job->stage_ends[0] = batch->events->len;
+
+  gst_clconv_batch_use_queue (batch, engine->compute_queue);
+  if (!batch->error)
+    klass->enqueue (element, &engine->stream, job);
+  job->stage_ends[1] = batch->events->len;
+
+  /* Statistics alone are not worth the change of queue. */
+  if (!engine->output_on_device)
+    gst_clconv_batch_use_queue (batch, engine->download_queue);
+  gst_clconv_job_read_results (job);
+  gst_clconv_transfer_download (&job->download, batch, layout,
+      klass->writes_frames ? &job->dst : &job->src);
+  job->stage_ends[2] = batch->events->len;
+  gst_clconv_batch_flush (batch);
+  return job;
+}
+
+gboolean
+gst_clconv_engine_wait (
+    GstClconvEngine *engine, GstClconvBase *element, GstClconvJob *job)
+{
+  const GstClconvStream *stream = &engine->stream;
+
+  /* Behind a stuck frame, the in-order queues are stuck too. */
+  if (!gst_clconv_batch_wait (&job->batch,
+          engine->stuck ? GST_CLCONV_TIMEOUT_WHEN_STUCK
+                        : stream->device->timeout))
+    return FALSE;
+
+  gst_clconv_transfer_complete (&job->download, &stream->info, &stream->layout);
+  if (engine->profiling)
+    gst_clconv_job_log_profile (job, GST_OBJECT (element));
+  return TRUE;
+}
+
+void
+gst_clconv_engine_recycle (GstClconvEngine *engine, GstClconvJob *job)
+{
+  if (gst_clconv_batch_is_stuck (&job->batch)) {
+    GstClconvBatch batch = job->batch;
+
+    job->batch = (GstClconvBatch){ 0 };
+    gst_clconv_batch_hold (&batch, job, (GDestroyNotify) gst_clconv_job_free);
+    clear_batch (engine, &batch);
+    return;
+  }
+  gst_clconv_job_reset (job);
+  g_async_queue_push (engine->spare_jobs, job);
+}

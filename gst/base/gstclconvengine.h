@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* An element's hold on its device between start and stop: the queues, the
+ * output pool and the spare jobs, and the steps that take a frame through them.
+ * For the streaming thread, except where noted. */
+
+#pragma once
+
+#include "base/gstclconvbase.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GstClconvStream stream;
+  GstAllocator *pinned_allocator;
+  gboolean output_on_device;
+
+  /*< private >*/
+  GPtrArray *queues; /* owns the three */
+  cl_command_queue upload_queue, compute_queue, download_queue;
+  gboolean profiling;
+  GstBufferPool *pool;
+  GAsyncQueue *spare_jobs;
+  gboolean stuck;
+} GstClconvEngine;
+
+/* Clear the engine whether or not this succeeds. */
+gboolean gst_clconv_engine_init (
+    GstClconvEngine *engine, GstClconvDevice *device, GError **error);
+
+/* With nothing in flight, as for the next. */
+void gst_clconv_engine_clear (GstClconvEngine *engine);
+
+/* Sets up for new caps, and has @element configure itself. */
+gboolean gst_clconv_engine_configure (GstClconvEngine *engine,
+    GstClconvBase *element, GstCaps *incaps, GstCaps *outcaps, GError **error);
+
+/* Takes @input, and enqueues its upload, @element's kernels and its download.
+ * A failure is in the batch of the job, which must be waited for regardless. */
+GstClconvJob *gst_clconv_engine_submit (
+    GstClconvEngine *engine, GstClconvBase *element, GstBuffer *input);
+
+/* These two are for whoever retires jobs. The first waits for the device; the
+ * second takes the job back, or sets it aside while the device may use it. */
+gboolean gst_clconv_engine_wait (
+    GstClconvEngine *engine, GstClconvBase *element, GstClconvJob *job);
+void gst_clconv_engine_recycle (GstClconvEngine *engine, GstClconvJob *job);
+
+G_END_DECLS

@@ -1,0 +1,9 @@
+base_sources = files(
+  'gstclconvbase.c',
+  'gstclconvcaps.c',
+  'gstclconvengine.c',
+  'gstclconvfifo.c',
+  'gstclconvjob.c',
+  'gstclconvqos.c',
+  'gstclconvstatsmeta.c',
+)

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "elements/convolve/gstclconvcontrols.h"
+
+#include <math.h>
+
+/* GObject holds notifications back while any thread is inside g_object_set().
+ * So if one for this stand-in property comes back at once, none is. */
+static GParamSpec *probe;
+static GPrivate probing;
+
+void
+gst_clconv_controls_init (GstClconvControls *controls, GstElement *element)
+{
+  if (g_once_init_enter (&probe))
+    g_once_init_leave (&probe,
+        g_param_spec_ref_sink (g_param_spec_boolean (
+            "probe", NULL, NULL, FALSE, G_PARAM_READABLE)));
+
+  *controls = (GstClconvControls){ .element = element };
+  gst_clconv_settings_init (&controls->pending);
+  gst_clconv_settings_init (&controls->active);
+}
+
+void
+gst_clconv_controls_clear (GstClconvControls *controls)
+{
+  gst_clconv_settings_clear (&controls->pending);
+  gst_clconv_settings_clear (&controls->active);
+}
+
+static void
+set_taps (
+    GstClconvControls *controls, GstClconvTapsProperty which, const gchar *text)
+{
+  GstClconvTapsValue value = gst_clconv_taps_value_read (which, text);
+
+  GST_OBJECT_LOCK (controls->element);
+  gst_clconv_settings_set_taps (&controls->pending, which, value);
+  controls->changes++;
+  GST_OBJECT_UNLOCK (controls->element);
+  if (text && *text)
+    g_object_notify (G_OBJECT (controls->element), "filter");
+}
+
+void
+gst_clconv_controls_set_property (GstClconvControls *controls, guint id,
+    const GValue *value, GParamSpec *pspec)
+{
+  gint kernel = gst_clconv_settings_find_taps (id);
+
+  if (kernel >= 0) {
+    set_taps (controls, kernel, g_value_get_string (value));
+    return;
+  }
+  if (G_VALUE_HOLDS_DOUBLE (value) && isnan (g_value_get_double (value))) {
+    GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
+        ("%s must be a number, and stays as it was", pspec->name), (NULL));
+    return;
+  }
+
+  GST_OBJECT_LOCK (controls->element);
+  gst_clconv_settings_set (&controls->pending, id, value);
+
+  /* A control source's value is for this very frame, whoever else is busy. */
+  if (controls->syncing == g_thread_self () &&
+      pspec->flags & GST_PARAM_CONTROLLABLE)
+    gst_clconv_settings_set (&controls->active, id, value);
+  else
+    controls->changes++;
+  GST_OBJECT_UNLOCK (controls->element);
+}
+
+void
+gst_clconv_controls_get_property (
+    GstClconvControls *controls, guint id, GValue *value)
+{
+  GST_OBJECT_LOCK (controls->element);
+  gst_clconv_settings_get (&controls->pending, id, value);
+  GST_OBJECT_UNLOCK (controls->element);
+}
+
+static gboolean
+nobody_is_setting (GstClconvControls *controls)
+{
+  g_private_set (&probing, controls);
+  g_object_notify_by_pspec (G_OBJECT (controls->element), probe);
+
+  gboolean came_back = g_private_get (&probing) == NULL;
+
+  g_private_set (&probing, NULL);
+  return came_back;
+}
+
+/* If another thread is in the middle of a change, it commits both when done. */
+static void
+commit (GstClconvControls *controls)
+{
+  g_autoptr (GError) ignored = NULL;
+  g_autoptr (GError) limited = NULL;
+  GstClconvFilter filter;
+
+  GST_OBJECT_LOCK (controls->element);
+  guint changes = controls->changes;
+  gboolean due = controls->running && changes != controls->committed;
+  GST_OBJECT_UNLOCK (controls->element);
+  if (!due || !nobody_is_setting (controls))
+    return;
+
+  GST_OBJECT_LOCK (controls->element);
+  if (changes == controls->changes) {
+    if (gst_clconv_settings_get_filter (&controls->pending, &filter, &ignored))
+      gst_clconv_filter_check (&filter, &limited);
+    else
+      gst_clconv_settings_restore_taps (&controls->pending, &controls->active);
+    gst_clconv_settings_assign (&controls->active, &controls->pending);
+    controls->committed = changes;
+  }
+  GST_OBJECT_UNLOCK (controls->element);
+
+  if (ignored)
+    GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
+        ("%s", ignored->message), ("The last good filter stays"));
+  if (limited)
+    GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
+        ("%s", limited->message), ("The largest radius is used"));
+}
+
+void
+gst_clconv_controls_dispatch_properties_changed (GstClconvControls *controls,
+    GObjectClass *parent_class, guint n_pspecs, GParamSpec **pspecs)
+{
+  gboolean is_answer = g_private_get (&probing) == controls;
+
+  if (is_answer)
+    g_private_set (&probing, NULL);
+  if (!is_answer || n_pspecs > 1)
+    commit (controls);
+
+  for (guint i = 0; i < n_pspecs; i++) {
+    if (pspecs[i] != probe)
+      parent_class->dispatch_properties_changed (
+          G_OBJECT (controls->element), 1, &pspecs[i]);
+  }
+}
+
+gboolean
+gst_clconv_controls_start (GstClconvControls *controls, GError **error)
+{
+  GstClconvFilter filter;
+
+  /* The file may have been written or mended since it was named. */
+  GST_OBJECT_LOCK (controls->element);
+  g_autofree gchar *path =
+      g_strdup (controls->pending.taps[GST_CLCONV_TAPS_FILE].text);
+  GST_OBJECT_UNLOCK (controls->element);
+
+  GstClconvTapsValue file =
+      gst_clconv_taps_value_read (GST_CLCONV_TAPS_FILE, path);
+
+  GST_OBJECT_LOCK (controls->element);
+  gst_clconv_settings_update_file (&controls->pending, file);
+  gst_clconv_settings_assign (&controls->active, &controls->pending);
+
+  gboolean good =
+      gst_clconv_settings_get_filter (&controls->active, &filter, error) &&
+      gst_clconv_filter_check (&filter, error) &&
+      gst_clconv_rectangles_check (controls->active.rois.rectangles, error);
+
+  controls->running = good;
+  GST_OBJECT_UNLOCK (controls->element);
+  return good;
+}
+
+void
+gst_clconv_controls_stop (GstClconvControls *controls)
+{
+  GST_OBJECT_LOCK (controls->element);
+  controls->running = FALSE;
+  GST_OBJECT_UNLOCK (controls->element);
+}
+
+void
+gst_clconv_controls_sample (GstClconvControls *controls,
+    GstClockTime stream_time, GstClconvSettings *settings)
+{
+  GstObject *object = GST_OBJECT (controls->element);
+
+  if (GST_CLOCK_TIME_IS_VALID (stream_time) &&
+      gst_object_has_active_control_bindings (object)) {
+    GST_OBJECT_LOCK (object);
+    controls->syncing = g_thread_self ();
+    GST_OBJECT_UNLOCK (object);
+    gst_object_sync_values (object, stream_time);
+  }
+
+  GST_OBJECT_LOCK (object);
+  controls->syncing = NULL;
+  gst_clconv_settings_assign (settings, &controls->active);
+  GST_OBJECT_UNLOCK (object);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The log of clstats, in CSV or JSON Lines. Nothing is buffered: each record
+ * is one write, so the file holds whole rows whenever the process ends.
+ * One thread at a time. Errors are in the G_FILE_ERROR domain. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+typedef struct _GstClconvStatsFile GstClconvStatsFile;
+
+/* Creates or empties @location; a name that ends in ".jsonl" selects JSON
+ * Lines. The caller owns the log. */
+GstClconvStatsFile *gst_clconv_stats_file_open (
+    const gchar *location, GError **error);
+
+/* Appends @fields as a record of the kind @record. A record that cannot be
+ * written whole is taken out again. */
+gboolean gst_clconv_stats_file_write (GstClconvStatsFile *file,
+    const gchar *record, const GstStructure *fields, GError **error);
+
+/* Frees @file even on failure: network file systems can report a full disk as
+ * late as this. */
+gboolean gst_clconv_stats_file_close (GstClconvStatsFile *file, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A filter as the user describes it; the fields mean what clconvolve's
+ * properties of the same names mean. Plain data that borrows its matrices. */
+
+#pragma once
+
+#include "filter/gstclconvmatrix.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  GST_CLCONV_FILTER_GAUSSIAN,
+  GST_CLCONV_FILTER_BOX,
+  GST_CLCONV_FILTER_DISC,
+  GST_CLCONV_FILTER_MOTION,
+  GST_CLCONV_FILTER_SHARPEN,
+  GST_CLCONV_FILTER_SOBEL,
+  GST_CLCONV_FILTER_SCHARR,
+  GST_CLCONV_FILTER_PREWITT,
+  GST_CLCONV_FILTER_LAPLACIAN,
+  GST_CLCONV_FILTER_IDENTITY,
+  GST_CLCONV_FILTER_CUSTOM,
+} GstClconvFilterKind;
+
+/* In the order of the kernels' BORDER_ values. */
+typedef enum {
+  GST_CLCONV_BORDER_MIRROR,
+  GST_CLCONV_BORDER_REFLECT,
+  GST_CLCONV_BORDER_REPLICATE,
+  GST_CLCONV_BORDER_WRAP,
+  GST_CLCONV_BORDER_BLACK,
+} GstClconvBorder;
+
+/* Bit n of a set of components stands for letter n; no bit means auto. */
+#define GST_CLCONV_COMPONENT_NAMES "yuvrgba"
+
+#define GST_CLCONV_MAX_SIGMA 256
+#define GST_CLCONV_MAX_BOX_RADIUS 1024
+#define GST_CLCONV_MAX_SHAPE_RADIUS 63
+
+typedef enum {
+  GST_CLCONV_SCAN_PROGRESSIVE,
+  GST_CLCONV_SCAN_INTERLEAVED, /* even and odd rows are two pictures */
+  GST_CLCONV_SCAN_FIELD,       /* the picture is one field */
+} GstClconvScan;
+
+typedef struct {
+  GstClconvFilterKind kind;
+  gdouble sigma, sigma_y, radius, angle, amount, divisor, bias;
+  gboolean absolute, flip;
+  GstClconvBorder border;
+  guint components;
+
+  /* Custom: @matrix, or else the two rows of taps, where NULL is "1". */
+  GstClconvMatrix *matrix, *taps_x, *taps_y;
+} GstClconvFilter;
+
+#define GST_CLCONV_FILTER_INIT \
+  ((GstClconvFilter){ .sigma = 1.2, .sigma_y = -1, .radius = 1, .amount = 1 })
+
+/* A copy that holds references to the matrices, until it is cleared. */
+GstClconvFilter gst_clconv_filter_copy (const GstClconvFilter *filter);
+void gst_clconv_filter_clear (GstClconvFilter *filter);
+
+/* Matrices count as equal only if they are the same one. */
+gboolean gst_clconv_filter_equal (
+    const GstClconvFilter *a, const GstClconvFilter *b);
+
+/* Fails for a radius that the filter's shape does not take. The ops go on with
+ * the largest that it does, as an animation may overshoot. */
+gboolean gst_clconv_filter_check (
+    const GstClconvFilter *filter, GError **error);
+
+G_END_DECLS

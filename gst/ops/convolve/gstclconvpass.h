@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What a filter does to one plane: its taps, and what becomes of their sums in
+ * each lane. Needs no device; any thread may call. */
+
+#pragma once
+
+#include "kernels/common/params.h"
+#include "filter/gstclconvfilter.h"
+#include "ops/gstclconvlayout.h"
+
+G_BEGIN_DECLS
+
+/* Owned. Index 0 is for even samples and 1 for odd ones, which differ only in
+ * packed 4:2:2. */
+typedef GstClconvMatrix *GstClconvTaps[2];
+
+typedef struct {
+  gboolean copies; /* the plane is unchanged; nothing else is set */
+  gboolean is_box;
+  gboolean needs_alpha_plane; /* to weight the colour by */
+
+  /* Separable: two rows, horizontal and vertical. Gradient: two matrices.
+   * Otherwise one matrix. */
+  GstClconvTaps first, second;
+  gint reach_x, reach_y; /* taps on the longer side of the centre */
+
+  gint sample_size;
+  gint steps[2];          /* STEP_EVEN and STEP_ODD in kernels/common/lanes.h */
+  GstClconvParams params; /* those that hold for any picture and window */
+} GstClconvPass;
+
+/* Fails if the filter selects no component of @layout. */
+gboolean gst_clconv_pass_init (GstClconvPass *pass,
+    const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvLayout *layout, gint plane, GError **error);
+void gst_clconv_pass_clear (GstClconvPass *pass);
+
+/* A blur @pass as it applies to pairs of @lane and an alpha that is @opaque at
+ * most (kernels/pairs/pairs.cl). The result borrows the taps. */
+GstClconvPass gst_clconv_pass_for_pairs (
+    const GstClconvPass *pass, gint lane, guint opaque);
+
+static inline gint
+gst_clconv_pass_max_step (const GstClconvPass *pass)
+{
+  return MAX (pass->steps[0], pass->steps[1]);
+}
+
+G_END_DECLS

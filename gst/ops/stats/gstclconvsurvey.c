@@ -1,0 +1,442 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "ops/stats/gstclconvsurvey.h"
+
+#include "kernels/stats/survey_params.h"
+
+#include <math.h>
+
+#define VECTOR 16
+#define LARGEST_GROUP 256
+/* Local memory left for what a driver adds to a kernel's own. */
+#define LOCAL_RESERVE 64
+/* Copies of a histogram stop paying once they outgrow this many words. */
+#define COPIED_BINS 4096
+/* Beyond this a histogram's local memory keeps other groups off a GPU core. */
+#define LARGEST_GPU_SLICE 8192
+
+typedef struct {
+  const GstClconvKernel *kernel;
+  GstClconvSize groups;
+  GstClconvSize group;
+} Launch;
+
+struct _GstClconvSurvey {
+  Survey shape;
+  guint n_planes;
+  guint64 n_samples;
+
+  Launch absorb;
+  Launch detail;
+  cl_uint n_bins; /* that a group counts at once */
+  cl_uint n_copies;
+
+  GstClconvScratch device_shape;
+  GstClconvScratch history[3];
+  GstClconvScratch roles;
+  cl_uint turn;
+  gboolean restart;
+};
+
+static guint64
+plane_samples (const Plane *plane)
+{
+  return (guint64) plane->width * plane->height;
+}
+
+static gsize
+plane_vectors (const Plane *plane)
+{
+  return (gsize) plane->pitch * plane->height;
+}
+
+/* The zeros that fill up the history's rows. The kernels count them too. */
+static guint64
+plane_padding (const Plane *plane)
+{
+  return plane_vectors (plane) * VECTOR - plane_samples (plane);
+}
+
+/* Returns the bytes of one frame in the history. */
+static gsize
+describe (GstClconvSurvey *self, const GstClconvLayout *layout)
+{
+  gboolean rgb = gst_clconv_layout_find (layout, 'r') != NULL;
+  gint extra = layout->depth - 8;
+  gsize n_vectors = 0;
+
+  self->shape = (Survey){
+    .n_components = layout->n_components,
+    .luma = rgb ? layout->n_components : 0,
+    .has_chroma = gst_clconv_layout_find (layout, 'u') != NULL,
+    .depth = layout->depth,
+    .shift = layout->shift,
+    .floor = layout->full_range ? 0 : 16 << extra,
+    .span = layout->full_range ? (256 << extra) - 1 : 219 << extra,
+  };
+  self->n_planes = layout->n_components + rgb;
+
+  for (guint p = 0; p < self->n_planes; p++) {
+    /* RGB's luma has the size of its first component. */
+    const GstClconvComponent *from =
+        &layout->components[p % layout->n_components];
+    Plane *plane = &self->shape.planes[p];
+
+    *plane = (Plane){
+      .source = from->plane,
+      .first = from->first,
+      .step = from->step,
+      .sub_x = g_bit_nth_lsf (from->sub_x, -1),
+      .sub_y = g_bit_nth_lsf (from->sub_y, -1),
+      .width = from->width,
+      .height = from->height,
+      .offset = n_vectors,
+      .pitch = GST_CLCONV_DIV_UP (from->width, VECTOR),
+    };
+    n_vectors += plane_vectors (plane);
+    if (p < self->shape.n_components)
+      self->n_samples += plane_samples (plane);
+  }
+  return n_vectors * VECTOR * layout->sample_size;
+}
+
+static gsize
+tree_size (const Launch *launch)
+{
+  return launch->group.x * sizeof (GstClconvPartial);
+}
+
+static gsize
+table_size (guint n_bins, guint n_copies)
+{
+  return (gsize) n_copies * (n_bins + 1) * sizeof (cl_uint);
+}
+
+/* The reduction's tree may take a third of local memory. */
+static gsize
+choose_group (const GstClconvDevice *device, const GstClconvKernel *kernel)
+{
+  gsize fits = device->info.local_memory / 3 / sizeof (GstClconvPartial);
+
+  if (device->family == GST_CLCONV_FAMILY_STRIP)
+    return 1;
+  return CLAMP (MIN (fits, kernel->max_group_size), 1, LARGEST_GROUP);
+}
+
+/* As many as @wanted, but each with at least @least vectors to work on. */
+static gsize
+choose_groups (const GstClconvSurvey *self, gsize wanted, gsize least)
+{
+  gsize possible = plane_vectors (&self->shape.planes[0]) / least;
+
+  return MAX (MIN (wanted, possible), 1);
+}
+
+/* Fits the histogram into local memory: several copies of a small one, or a
+ * large one in slices, each counted by groups of its own. */
+static void
+choose_histogram (GstClconvSurvey *self, const GstClconvDevice *device)
+{
+  gboolean strip = device->family == GST_CLCONV_FAMILY_STRIP;
+  gsize room =
+      device->info.local_memory - tree_size (&self->absorb) - LOCAL_RESERVE;
+  guint n_slices = 1;
+
+  self->n_bins = 1 << self->shape.depth;
+  while (self->n_bins > 1 &&
+      (table_size (self->n_bins, 1) > room ||
+          (!strip && self->n_bins > LARGEST_GPU_SLICE))) {
+    self->n_bins /= 2;
+    n_slices *= 2;
+  }
+
+  self->n_copies = strip ? 4 : 8;
+  while (self->n_copies > 1 &&
+      (self->n_copies * self->n_bins > COPIED_BINS ||
+          table_size (self->n_bins, self->n_copies) > room))
+    self->n_copies /= 2;
+
+  self->absorb.groups.x = self->n_planes;
+  self->absorb.groups.z = n_slices;
+}
+
+static void
+share_out (GstClconvSurvey *self, const GstClconvDevice *device)
+{
+  Launch *absorb = &self->absorb, *detail = &self->detail;
+  gsize cores = device->info.compute_units;
+
+  absorb->group.x = choose_group (device, absorb->kernel);
+  detail->group.x = choose_group (device, detail->kernel);
+  choose_histogram (self, device);
+
+  /* Spare strips even out a CPU's cores. On a GPU, and with a large table to
+   * clear and add up, a group's fixed cost counts for more. */
+  gsize wanted =
+      device->family == GST_CLCONV_FAMILY_STRIP ? 4 * cores : 2 * cores;
+  gsize counting = self->n_bins > COPIED_BINS ? 2 * cores : wanted;
+
+  absorb->groups.y = choose_groups (self, counting / absorb->groups.z,
+      MAX (absorb->group.x, self->n_bins * self->n_copies / VECTOR));
+  detail->groups.y = choose_groups (self, wanted, detail->group.x);
+}
+
+GstClconvSurvey *
+gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
+    const GstClconvLayout *layout)
+{
+  GstClconvSurvey *self = g_new0 (GstClconvSurvey, 1);
+  gsize frame_size = describe (self, layout);
+  g_autoptr (GBytes) shape = g_bytes_new (&self->shape, sizeof (Survey));
+  g_autofree gchar *options = g_strdup_printf ("-DSAMPLE_SIZE=%d -DSTRIP=%d",
+      layout->sample_size, batch->device->family == GST_CLCONV_FAMILY_STRIP);
+
+  self->absorb.kernel = gst_clconv_kernels_get (
+      kernels, "stats/survey.cl", options, "survey_absorb", &batch->error);
+  self->detail.kernel = gst_clconv_kernels_get (
+      kernels, "stats/survey.cl", options, "survey_detail", &batch->error);
+  if (batch->error)
+    return self;
+
+  share_out (self, batch->device);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->history); i++)
+    gst_clconv_batch_reserve (batch, &self->history[i], frame_size);
+  gst_clconv_batch_reserve (batch, &self->roles, 2 * sizeof (Roles));
+  gst_clconv_batch_write_bytes (batch,
+      gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey)),
+      shape);
+  gst_clconv_survey_restart (self);
+  return self;
+}
+
+void
+gst_clconv_survey_free (GstClconvSurvey *self)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (self->history); i++)
+    gst_clconv_scratch_clear (&self->history[i]);
+  gst_clconv_scratch_clear (&self->roles);
+  gst_clconv_scratch_clear (&self->device_shape);
+  g_free (self);
+}
+
+void
+gst_clconv_survey_restart (GstClconvSurvey *self)
+{
+  self->restart = TRUE;
+}
+
+gsize
+gst_clconv_survey_get_size (const GstClconvSurvey *self)
+{
+  return sizeof (Totals) +
+      sizeof (cl_uint) * (self->shape.n_components << self->shape.depth);
+}
+
+static void
+enqueue_absorb (GstClconvSurvey *self, GstClconvBatch *batch,
+    const GstClconvImage *image, cl_mem results)
+{
+  const Launch *launch = &self->absorb;
+  GstClconvArg table = { table_size (self->n_bins, self->n_copies), NULL };
+  GstClconvArg tree = { tree_size (launch), NULL };
+  cl_mem first = image->planes[0].mem;
+  cl_mem frame[] = { first, first, first, first };
+  cl_uint4 offsets = { 0 }, pitches = { 0 };
+
+  for (guint c = 0; c < self->shape.n_components; c++) {
+    guint p = self->shape.planes[c].source;
+
+    frame[p] = image->planes[p].mem;
+    offsets.s[p] = image->planes[p].offset;
+    pitches.s[p] = image->planes[p].pitch;
+  }
+
+  gst_clconv_batch_launch (batch, launch->kernel, launch->groups, launch->group,
+      GST_CLCONV_ARGS (GST_CLCONV_ARG (self->device_shape.mem),
+          GST_CLCONV_ARG (frame[0]), GST_CLCONV_ARG (frame[1]),
+          GST_CLCONV_ARG (frame[2]), GST_CLCONV_ARG (frame[3]),
+          GST_CLCONV_ARG (offsets), GST_CLCONV_ARG (pitches),
+          GST_CLCONV_ARG (self->history[0].mem),
+          GST_CLCONV_ARG (self->history[1].mem),
+          GST_CLCONV_ARG (self->history[2].mem),
+          GST_CLCONV_ARG (self->roles.mem), GST_CLCONV_ARG (self->turn),
+          GST_CLCONV_ARG (results), GST_CLCONV_ARG (self->n_bins),
+          GST_CLCONV_ARG (self->n_copies), table, tree));
+}
+
+/* Rounds down, but not where only a double's error kept a product such as
+ * 0.2 * 255 from being whole. */
+static guint64
+whole_part (gdouble product)
+{
+  return product * (1 + 1e-14);
+}
+
+static void
+enqueue_detail (GstClconvSurvey *self, GstClconvBatch *batch,
+    const GstClconvSurveyLimits *limits, cl_mem results)
+{
+  const Launch *launch = &self->detail;
+  GstClconvArg tree = { tree_size (launch), NULL };
+  cl_uint black_limit =
+      self->shape.floor + whole_part (limits->black_level * self->shape.span);
+  cl_ulong still_limit = whole_part (
+      limits->freeze_noise * (self->n_samples << self->shape.depth));
+
+  gst_clconv_batch_launch (batch, launch->kernel, launch->groups, launch->group,
+      GST_CLCONV_ARGS (GST_CLCONV_ARG (self->device_shape.mem),
+          GST_CLCONV_ARG (self->history[0].mem),
+          GST_CLCONV_ARG (self->history[1].mem),
+          GST_CLCONV_ARG (self->history[2].mem),
+          GST_CLCONV_ARG (self->roles.mem), GST_CLCONV_ARG (self->turn),
+          GST_CLCONV_ARG (results), GST_CLCONV_ARG (black_limit),
+          GST_CLCONV_ARG (still_limit), tree));
+}
+
+void
+gst_clconv_survey_enqueue (GstClconvSurvey *self, GstClconvBatch *batch,
+    const GstClconvImage *image, const GstClconvSurveyLimits *limits,
+    cl_mem results)
+{
+  if (self->restart)
+    gst_clconv_batch_zero (batch, self->roles.mem, 0, 2 * sizeof (Roles));
+  gst_clconv_batch_zero (batch, results, 0, gst_clconv_survey_get_size (self));
+  enqueue_absorb (self, batch, image, results);
+  enqueue_detail (self, batch, limits, results);
+
+  self->turn = 1 - self->turn;
+  self->restart = batch->error != NULL;
+}
+
+static guint64
+tally_get (const Tally *tally, gsize index)
+{
+  return tally->words[2 * index] | (guint64) tally->words[2 * index + 1] << 32;
+}
+
+/* A variance does not depend on the sign of the sum. */
+static gdouble
+tally_variance (const Tally *tally, guint64 count)
+{
+  gint64 sum = (gint64) tally_get (tally, 0);
+  GstClconvPartial total = { .sum = ABS (sum),
+    .squares = tally_get (tally, 1) };
+
+  return gst_clconv_partial_finish (&total, count).variance;
+}
+
+/* A component's count of each code value, with the padding in bin 0. */
+typedef struct {
+  const cl_uint *bins;
+  guint padding;
+  guint extra; /* bits beyond 8 */
+} Histogram;
+
+static guint64
+histogram_get (const Histogram *histogram, guint value)
+{
+  return histogram->bins[value] - (value == 0 ? histogram->padding : 0);
+}
+
+/* The two sums. Also fills the GST_CLCONV_SURVEY_BINS bins of @coarse. */
+static GstClconvPartial
+histogram_total (const Histogram *histogram, guint *coarse)
+{
+  GstClconvPartial total = GST_CLCONV_PARTIAL_INIT;
+  guint size = 1 << histogram->extra;
+
+  for (guint bin = 0; bin < GST_CLCONV_SURVEY_BINS; bin++) {
+    guint64 in_bin = 0;
+
+    for (guint value = bin * size; value < (bin + 1) * size; value++) {
+      guint64 n = histogram_get (histogram, value);
+
+      in_bin += n;
+      total.sum += n * value;
+      total.squares += n * value * value;
+    }
+    coarse[bin] = in_bin;
+  }
+  return total;
+}
+
+/* The least value whose cumulative count reaches @rank, from 1 to the total. */
+static guint
+histogram_find (const Histogram *histogram, const guint *coarse, guint64 rank)
+{
+  guint bin = 0, value;
+
+  for (; bin < GST_CLCONV_SURVEY_BINS - 1 && coarse[bin] < rank; bin++)
+    rank -= coarse[bin];
+  for (value = bin << histogram->extra;
+       value + 1 < (bin + 1) << histogram->extra &&
+       histogram_get (histogram, value) < rank;
+       value++)
+    rank -= histogram_get (histogram, value);
+  return value;
+}
+
+static guint64
+percentile_rank (guint64 count, guint percent)
+{
+  return MAX (1, llrint ((gdouble) (count * percent) / 100));
+}
+
+static void
+finish_component (const Survey *shape, const Totals *totals, guint c,
+    GstClconvFindings *findings)
+{
+  GstClconvDistribution *distribution = &findings->distributions[c];
+  guint *coarse = distribution->histogram;
+  guint64 count = plane_samples (&shape->planes[c]);
+  Histogram histogram = {
+    .bins = (const cl_uint *) (totals + 1) + (c << shape->depth),
+    .padding = plane_padding (&shape->planes[c]),
+    .extra = shape->depth - 8,
+  };
+  GstClconvPartial total = histogram_total (&histogram, coarse);
+
+  total.min = histogram_find (&histogram, coarse, 1);
+  total.max = histogram_find (&histogram, coarse, count);
+  findings->moments[c] = gst_clconv_partial_finish (&total, count);
+
+  distribution->low =
+      histogram_find (&histogram, coarse, percentile_rank (count, 10));
+  distribution->median =
+      histogram_find (&histogram, coarse, percentile_rank (count, 50));
+  distribution->high =
+      histogram_find (&histogram, coarse, percentile_rank (count, 90));
+  distribution->difference =
+      (gdouble) tally_get (&totals->differences[c], 0) / count;
+}
+
+static gdouble
+pixel_share (const Plane *luma, guint64 count)
+{
+  return (gdouble) (count - plane_padding (luma)) / plane_samples (luma);
+}
+
+void
+gst_clconv_survey_finish (const GstClconvSurvey *self, gconstpointer results,
+    GstClconvFindings *findings)
+{
+  const Totals *totals = results;
+  const Plane *luma = &self->shape.planes[self->shape.luma];
+  guint64 pixels = plane_samples (luma);
+  guint64 interior =
+      (guint64) (MAX (luma->width, 2) - 2) * (MAX (luma->height, 2) - 2);
+  gdouble unit = 1 << (self->shape.depth - 8); /* codes to an 8-bit one */
+
+  *findings = (GstClconvFindings){
+    /* The kernel gives gradients in 16-bit codes at every depth. */
+    .si = sqrt (tally_variance (&totals->gradient, interior)) / 256,
+    .ti = sqrt (tally_variance (&totals->motion, pixels)) / unit,
+    .sharpness = tally_variance (&totals->laplacian, interior) / (unit * unit),
+    .black_share = pixel_share (luma, tally_get (&totals->counts, 1)),
+    .still = totals->still != 0,
+  };
+  if (self->shape.has_chroma)
+    findings->out_of_range = pixel_share (luma, tally_get (&totals->counts, 0));
+  for (guint c = 0; c < self->shape.n_components; c++)
+    finish_component (&self->shape, totals, c, findings);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What every convolution kernel knows of a plane's lanes and of taps.
+ *
+ * STEP_EVEN, STEP_ODD  samples from an even or odd sample to its component's
+ *                      next; they differ only in packed 4:2:2
+ * TAP_SPACE            __constant, or __global for taps that do not fit */
+
+#pragma once
+
+#include "common/samples.h"
+
+typedef GstClconvParams Params;
+
+#define MIN_STEP (STEP_EVEN < STEP_ODD ? STEP_EVEN : STEP_ODD)
+#define MAX_STEP (STEP_EVEN > STEP_ODD ? STEP_EVEN : STEP_ODD)
+#define STEP_OF(sample) ((sample) % 2 ? STEP_ODD : STEP_EVEN)
+#define TWO_STEPS (STEP_EVEN != STEP_ODD)
+
+/* Luma and chroma that share a row each have taps of their own. */
+#if TWO_STEPS
+typedef float2 Tap;
+#define TAP_OF(tap, sample) ((sample) % 2 ? (tap).y : (tap).x)
+#define TAP_QUAD(tap) ((tap).xyxy)
+#else
+typedef float Tap;
+#define TAP_OF(tap, sample) (tap)
+#define TAP_QUAD(tap) ((float4) (tap))
+#endif
+
+#define CONVOLUTION_ARGS \
+  __global const uchar *restrict src, __global uchar *restrict dst, \
+      TAP_SPACE const Tap *restrict taps, __global float4 *restrict scratch, \
+      const Params params
+
+/* A per-lane table as it applies to four samples from @x, a multiple of 4. */
+#if STEP_EVEN == 3
+#define PHASE(x) (((x) % 3 + 3) % 3)
+#define LANES(type, table, x) \
+  (PHASE (x) == 0          ? (type) (table[0], table[1], table[2], table[0]) \
+          : PHASE (x) == 1 ? (type) (table[1], table[2], table[0], table[1]) \
+                           : (type) (table[2], table[0], table[1], table[2]))
+#else
+#define LANES(type, table, x) ((type) (table[0], table[1], table[2], table[3]))
+#endif
+
+/* The sample of a row that stands for @sample, or -1 for black. */
+INLINE int
+map_sample (int sample, const Params *p)
+{
+  if ((uint) sample < (uint) (p->width * MIN_STEP))
+    return sample;
+
+  int step = STEP_OF (sample);
+  int first = step == 3 ? (sample % 3 + 3) % 3 : sample & (step - 1);
+  int size = step == MIN_STEP ? p->width : (p->width + 1) / 2;
+  int index = map_index ((sample - first) / step, size, p->border);
+
+  return index < 0 ? -1 : index * step + first;
+}
+
+/* What each of four samples is multiplied by before it is blurred, and what
+ * the blurred ones are divided by after. */
+INLINE float4
+weights_of (float4 samples, int weights)
+{
+  if (weights == WEIGHTS_FIRST)
+    return (float4) (1.0f, samples.xxx);
+  if (weights == WEIGHTS_LAST)
+    return (float4) (samples.www, 1.0f);
+  return (float4) (samples.y, 1.0f, samples.w, 1.0f);
+}
+
+/* Below this, all that was summed is transparent. */
+#define MIN_WEIGHT 1e-30f
