@@ -188,9 +188,13 @@ gst_clconv_base_start (GstBaseTransform *trans)
   GstClconvBasePrivate *priv = PRIVATE (trans);
   g_autoptr (GstClconvDevice) device = ref_device (GST_CLCONV_BASE (trans));
   g_autoptr (GError) error = NULL;
+  const GstClconvBaseClass *klass = GST_CLCONV_BASE_GET_CLASS (trans);
+  GstClconvClient client = { GST_OBJECT (trans), klass->writes_frames,
+    klass->payload_size, (GstClconvConfigureFunc) klass->configure,
+    (GstClconvEnqueueFunc) klass->enqueue };
 
   gst_clconv_qos_reset (&priv->qos, trans);
-  if (device && gst_clconv_engine_init (&priv->engine, device, &error))
+  if (device && gst_clconv_engine_init (&priv->engine, &client, device, &error))
     return TRUE;
   if (error)
     gst_clconv_base_fail (GST_CLCONV_BASE (trans), error);
@@ -249,8 +253,7 @@ gst_clconv_base_set_caps (
   gst_clconv_fifo_drain (&priv->fifo);
   if (gst_clconv_fifo_has_failed (&priv->fifo))
     return FALSE;
-  if (!gst_clconv_engine_configure (
-          &priv->engine, self, incaps, outcaps, &error)) {
+  if (!gst_clconv_engine_configure (&priv->engine, incaps, outcaps, &error)) {
     gst_clconv_base_fail (self, error);
     return FALSE;
   }
@@ -336,7 +339,7 @@ retire_job (GstClconvJob *job, gpointer data)
   GstClconvBasePrivate *priv = PRIVATE (self);
   GstBuffer *output = NULL;
 
-  if (!gst_clconv_engine_wait (&priv->engine, self, job)) {
+  if (!gst_clconv_engine_wait (&priv->engine, job)) {
     gst_clconv_base_fail (self, job->batch.error);
   } else if (gst_clconv_fifo_is_flowing (&priv->fifo)) {
     if (GST_CLCONV_BASE_GET_CLASS (self)->finish (
@@ -388,7 +391,7 @@ gst_clconv_base_generate_output (GstBaseTransform *trans, GstBuffer **output)
     return GST_FLOW_OK;
 
   GstClconvJob *job = gst_clconv_engine_submit (
-      &priv->engine, GST_CLCONV_BASE (trans), g_steal_pointer (&input));
+      &priv->engine, g_steal_pointer (&input), &trans->segment);
   gboolean failed = job->batch.error != NULL;
 
   if (discont && !failed)

@@ -16,15 +16,6 @@ G_BEGIN_DECLS
 G_DECLARE_DERIVABLE_TYPE (
     GstClconvBase, gst_clconv_base, GST, CLCONV_BASE, GstBaseTransform)
 
-/* What a subclass works with. Changes only while no frame is in flight, so
- * every virtual function may read it without a lock. */
-typedef struct {
-  GstClconvDevice *device;
-  GstClconvKernels *kernels; /* for the streaming thread */
-  GstVideoInfo info;
-  GstClconvLayout layout;
-} GstClconvStream;
-
 /* No lock is held during any of these, so they may post messages. A subclass
  * that overrides GstBaseTransform's start or stop chains up first. */
 struct _GstClconvBaseClass {
@@ -32,6 +23,9 @@ struct _GstClconvBaseClass {
 
   /* FALSE if the output has the input's pixels. */
   gboolean writes_frames;
+
+  /* The size of the struct in each job's payload. */
+  gsize payload_size;
 
   /* Streaming thread, nothing in flight: new caps. Builds programs and sets up
    * device state; fails by setting @batch's error. @batch is on the compute

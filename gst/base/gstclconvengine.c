@@ -14,13 +14,14 @@ release_queue (gpointer queue)
 }
 
 gboolean
-gst_clconv_engine_init (
-    GstClconvEngine *engine, GstClconvDevice *device, GError **error)
+gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
+    GstClconvDevice *device, GError **error)
 {
   gst_clconv_batch_sweep ();
   *engine = (GstClconvEngine){
     .stream = { .device = g_object_ref (device),
         .kernels = gst_clconv_kernels_new (device) },
+    .client = *client,
     .pinned_allocator = gst_clconv_pinned_allocator_new (device),
     .queues = g_ptr_array_new_with_free_func (release_queue),
     .profiling = g_strcmp0 (g_getenv ("GST_CLCONV_PROFILE"), "1") == 0,
@@ -118,8 +119,8 @@ make_pool (GstClconvEngine *engine, GstCaps *caps, GError **error)
 }
 
 gboolean
-gst_clconv_engine_configure (GstClconvEngine *engine, GstClconvBase *element,
-    GstCaps *incaps, GstCaps *outcaps, GError **error)
+gst_clconv_engine_configure (
+    GstClconvEngine *engine, GstCaps *incaps, GstCaps *outcaps, GError **error)
 {
   GstClconvStream *stream = &engine->stream;
   GstVideoInfo before = stream->info;
@@ -142,7 +143,7 @@ gst_clconv_engine_configure (GstClconvEngine *engine, GstClconvBase *element,
     return TRUE;
 
   gst_clconv_batch_init (&batch, stream->device, engine->compute_queue);
-  GST_CLCONV_BASE_GET_CLASS (element)->configure (element, stream, &batch);
+  engine->client.configure (engine->client.element, stream, &batch);
 
   gboolean configured = gst_clconv_batch_wait (&batch, stream->device->timeout);
 
@@ -197,16 +198,15 @@ pass_input_on (GstClconvJob *job)
 
 GstClconvJob *
 gst_clconv_engine_submit (
-    GstClconvEngine *engine, GstClconvBase *element, GstBuffer *input)
+    GstClconvEngine *engine, GstBuffer *input, const GstSegment *segment)
 {
-  GstClconvBaseClass *klass = GST_CLCONV_BASE_GET_CLASS (element);
-  const GstSegment *segment = &GST_BASE_TRANSFORM (element)->segment;
+  const GstClconvClient *client = &engine->client;
   const GstVideoInfo *info = &engine->stream.info;
   const GstClconvLayout *layout = &engine->stream.layout;
   GstClconvJob *job = g_async_queue_try_pop (engine->spare_jobs);
 
   if (!job)
-    job = gst_clconv_job_new ();
+    job = gst_clconv_job_new (client->payload_size);
 
   GstClconvBatch *batch = &job->batch;
   GstClockTime pts = segment->format == GST_FORMAT_TIME ? GST_BUFFER_PTS (input)
@@ -214,7 +214,7 @@ gst_clconv_engine_submit (
   gboolean changes_memory =
       engine->output_on_device != gst_clconv_buffer_has_device_memory (input);
   gboolean uploads_to_output =
-      !klass->writes_frames && changes_memory && engine->output_on_device;
+      !client->writes_frames && changes_memory && engine->output_on_device;
 
   gst_clconv_batch_init (batch, engine->stream.device, engine->upload_queue);
   /* A fault in a kernel ends the whole context on NVIDIA's driver. */
@@ -225,10 +225,10 @@ gst_clconv_engine_submit (
   job->running_time =
       gst_segment_to_running_time (segment, segment->format, pts);
 
-  if (klass->writes_frames || changes_memory) {
+  if (client->writes_frames || changes_memory) {
     take_new_output (engine, job);
     gst_clconv_transfer_open (&job->download, batch, info, layout, job->output,
-        klass->writes_frames || uploads_to_output ? &job->dst : NULL);
+        client->writes_frames || uploads_to_output ? &job->dst : NULL);
   } else {
     pass_input_on (job);
   }
@@ -238,7 +238,7 @@ gst_clconv_engine_submit (
 
   gst_clconv_batch_use_queue (batch, engine->compute_queue);
   if (!batch->error)
-    klass->enqueue (element, &engine->stream, job);
+    client->enqueue (client->element, &engine->stream, job);
   job->stage_ends[1] = batch->events->len;
 
   /* Statistics alone are not worth the change of queue. */
@@ -246,15 +246,14 @@ gst_clconv_engine_submit (
     gst_clconv_batch_use_queue (batch, engine->download_queue);
   gst_clconv_job_read_results (job);
   gst_clconv_transfer_download (&job->download, batch, layout,
-      klass->writes_frames ? &job->dst : &job->src);
+      client->writes_frames ? &job->dst : &job->src);
   job->stage_ends[2] = batch->events->len;
   gst_clconv_batch_flush (batch);
   return job;
 }
 
 gboolean
-gst_clconv_engine_wait (
-    GstClconvEngine *engine, GstClconvBase *element, GstClconvJob *job)
+gst_clconv_engine_wait (GstClconvEngine *engine, GstClconvJob *job)
 {
   const GstClconvStream *stream = &engine->stream;
 
@@ -266,7 +265,7 @@ gst_clconv_engine_wait (
 
   gst_clconv_transfer_complete (&job->download, &stream->info, &stream->layout);
   if (engine->profiling)
-    gst_clconv_job_log_profile (job, GST_OBJECT (element));
+    gst_clconv_job_log_profile (job, engine->client.element);
   return TRUE;
 }
 

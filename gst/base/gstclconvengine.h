@@ -6,9 +6,23 @@
 
 #pragma once
 
-#include "base/gstclconvbase.h"
+#include "base/gstclconvjob.h"
 
 G_BEGIN_DECLS
+
+typedef void (*GstClconvConfigureFunc) (
+    gpointer element, const GstClconvStream *stream, GstClconvBatch *batch);
+typedef void (*GstClconvEnqueueFunc) (
+    gpointer element, const GstClconvStream *stream, GstClconvJob *job);
+
+/* Whom the engine works for. GstClconvBaseClass explains the fields. */
+typedef struct {
+  GstObject *element; /* borrowed */
+  gboolean writes_frames;
+  gsize payload_size;
+  GstClconvConfigureFunc configure;
+  GstClconvEnqueueFunc enqueue;
+} GstClconvClient;
 
 typedef struct {
   GstClconvStream stream;
@@ -16,6 +30,7 @@ typedef struct {
   gboolean output_on_device;
 
   /*< private >*/
+  GstClconvClient client;
   GPtrArray *queues; /* owns the three */
   cl_command_queue upload_queue, compute_queue, download_queue;
   gboolean profiling;
@@ -25,25 +40,24 @@ typedef struct {
 } GstClconvEngine;
 
 /* Clear the engine whether or not this succeeds. */
-gboolean gst_clconv_engine_init (
-    GstClconvEngine *engine, GstClconvDevice *device, GError **error);
+gboolean gst_clconv_engine_init (GstClconvEngine *engine,
+    const GstClconvClient *client, GstClconvDevice *device, GError **error);
 
 /* With nothing in flight, as for the next. */
 void gst_clconv_engine_clear (GstClconvEngine *engine);
 
-/* Sets up for new caps, and has @element configure itself. */
-gboolean gst_clconv_engine_configure (GstClconvEngine *engine,
-    GstClconvBase *element, GstCaps *incaps, GstCaps *outcaps, GError **error);
+/* Sets up for new caps, and has the client configure itself. */
+gboolean gst_clconv_engine_configure (
+    GstClconvEngine *engine, GstCaps *incaps, GstCaps *outcaps, GError **error);
 
-/* Takes @input, and enqueues its upload, @element's kernels and its download.
+/* Takes @input, and enqueues its upload, the client's kernels and its download.
  * A failure is in the batch of the job, which must be waited for regardless. */
 GstClconvJob *gst_clconv_engine_submit (
-    GstClconvEngine *engine, GstClconvBase *element, GstBuffer *input);
+    GstClconvEngine *engine, GstBuffer *input, const GstSegment *segment);
 
 /* These two are for whoever retires jobs. The first waits for the device; the
  * second takes the job back, or sets it aside while the device may use it. */
-gboolean gst_clconv_engine_wait (
-    GstClconvEngine *engine, GstClconvBase *element, GstClconvJob *job);
+gboolean gst_clconv_engine_wait (GstClconvEngine *engine, GstClconvJob *job);
 void gst_clconv_engine_recycle (GstClconvEngine *engine, GstClconvJob *job);
 
 G_END_DECLS

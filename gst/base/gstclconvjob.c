@@ -5,9 +5,12 @@
 GST_DEBUG_CATEGORY_STATIC (profile_debug);
 
 GstClconvJob *
-gst_clconv_job_new (void)
+gst_clconv_job_new (gsize payload_size)
 {
-  return g_new0 (GstClconvJob, 1);
+  GstClconvJob *job = g_new0 (GstClconvJob, 1);
+
+  job->payload = g_malloc0 (payload_size);
+  return job;
 }
 
 cl_mem
@@ -84,5 +87,6 @@ gst_clconv_job_free (GstClconvJob *job)
   gst_clconv_transfer_clear (&job->download);
   gst_clconv_scratch_clear (&job->results);
   g_clear_pointer (&job->host_results, gst_clconv_slab_free);
+  g_free (job->payload);
   g_free (job);
 }

@@ -10,6 +10,15 @@
 
 G_BEGIN_DECLS
 
+/* What an element works with. Changes only while no frame is in flight, so
+ * every virtual function may read it without a lock. */
+typedef struct {
+  GstClconvDevice *device;
+  GstClconvKernels *kernels; /* for the streaming thread */
+  GstVideoInfo info;
+  GstClconvLayout layout;
+} GstClconvStream;
+
 typedef struct {
   GstClconvBatch batch;
   GstBuffer *input;  /* the output itself, if that is passed on as it came */
@@ -18,7 +27,7 @@ typedef struct {
   GstClconvImage dst; /* only for elements that write frames */
   GstClockTime stream_time;
   GstClockTime running_time;
-  gint tag; /* the subclass's, from enqueue to finish */
+  gpointer payload; /* plain data that enqueue leaves for finish */
 
   /*< private >*/
   GstClconvTransfer upload, download;
@@ -37,7 +46,7 @@ gconstpointer gst_clconv_job_get_results (const GstClconvJob *job);
 
 /* The rest is for the base class. */
 
-GstClconvJob *gst_clconv_job_new (void);
+GstClconvJob *gst_clconv_job_new (gsize payload_size);
 void gst_clconv_job_read_results (GstClconvJob *job);
 
 /* Logs when each stage ran, if the queues have profiling on. */

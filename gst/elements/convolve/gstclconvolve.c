@@ -19,10 +19,12 @@
 #include "base/gstclconvstatsmeta.h"
 #include "ops/regions/gstclconvregions.h"
 
-/* A job's tag is its GstClconvStatsSource and these. */
-#define TAG_SOURCE 3
-#define TAG_POST 4
-#define TAG_CHANGES_PIXELS 8
+/* What finish needs to know of a frame's settings. */
+typedef struct {
+  GstClconvStatsSource stats;
+  gboolean post_messages;
+  gboolean changes_pixels;
+} Payload;
 
 struct _GstClconvolve {
   GstClconvBase parent;
@@ -157,10 +159,10 @@ gst_clconvolve_enqueue (
 {
   GstClconvolve *self = GST_CLCONVOLVE (base);
   const GstClconvSettings *settings = &self->settings;
-  gboolean changes_pixels = enqueue_filter (self, stream, job);
+  Payload *payload = job->payload;
 
-  job->tag = settings->stats | (settings->post_messages ? TAG_POST : 0) |
-      (changes_pixels ? TAG_CHANGES_PIXELS : 0);
+  *payload = (Payload){ settings->stats, settings->post_messages,
+    enqueue_filter (self, stream, job) };
   if (settings->stats != GST_CLCONV_STATS_NONE)
     gst_clconv_moments_enqueue (stream->kernels, &job->batch, &stream->layout,
         settings->stats == GST_CLCONV_STATS_INPUT ? &job->src : &job->dst,
@@ -172,11 +174,11 @@ static gboolean
 gst_clconvolve_finish (
     GstClconvBase *base, const GstClconvStream *stream, GstClconvJob *job)
 {
-  GstClconvStatsSource source = job->tag & TAG_SOURCE;
+  const Payload *payload = job->payload;
   GstClconvMoments moments[4];
 
-  if (source == GST_CLCONV_STATS_NONE) {
-    if (job->tag & TAG_CHANGES_PIXELS)
+  if (payload->stats == GST_CLCONV_STATS_NONE) {
+    if (payload->changes_pixels)
       gst_clconv_stats_meta_set (job->output, NULL);
     return TRUE;
   }
@@ -185,8 +187,9 @@ gst_clconvolve_finish (
       gst_clconv_job_get_results (job), moments);
   gst_clconv_base_publish (base, job,
       gst_clconv_stats_new (job, &stream->info, &stream->layout,
-          source == GST_CLCONV_STATS_INPUT ? "input" : "output", moments),
-      job->tag & TAG_POST);
+          payload->stats == GST_CLCONV_STATS_INPUT ? "input" : "output",
+          moments),
+      payload->post_messages);
   return TRUE;
 }
 
@@ -283,6 +286,7 @@ gst_clconvolve_class_init (GstClconvolveClass *klass)
   trans_class->stop = gst_clconvolve_stop;
   trans_class->before_transform = gst_clconvolve_before_transform;
   base_class->writes_frames = TRUE;
+  base_class->payload_size = sizeof (Payload);
   base_class->configure = gst_clconvolve_configure;
   base_class->enqueue = gst_clconvolve_enqueue;
   base_class->finish = gst_clconvolve_finish;
