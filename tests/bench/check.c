@@ -7,15 +7,14 @@
 
 #include "support/frames.h"
 #include "support/settings.h"
+#include "wide.h"
 
 /* The reference filters one band of rows at a time, with a margin for the
  * kernel's reach, and bands run in parallel. */
 #define SAMPLED_BANDS 9
 #define SAMPLED_BAND_ROWS 8
+#define SAMPLED_WIDE_ROWS 4
 #define BAND_ROWS 128
-
-/* Beyond this the margin would cost seconds; see expect_wide(). */
-#define MAX_BAND_TAPS 127
 
 #define TIMED_ROWS 48
 
@@ -109,41 +108,6 @@ expect_band (const Checker *checker, gint top, RefPicture *expected)
   }
 }
 
-/* Sums the columns for the band's rows alone, and leaves only the horizontal
- * pass to the reference. */
-static void
-expect_wide (const Checker *checker, gint top, RefPicture *expected)
-{
-  const BenchWorkload *workload = checker->workload;
-  const GstVideoInfo *info = &workload->info;
-  g_autoptr (RefPlane) taps = workload->filter == BENCH_FILTER_BOX
-      ? ref_taps_box (workload->size, FALSE)
-      : ref_taps_gaussian (workload->sigma, FALSE);
-  g_autoptr (RefPlane) sums = ref_plane_new (info->width, checker->rows);
-
-  for (gint y = 0; y < sums->height; y++) {
-    for (gint j = 0; j < taps->width; j++) {
-      gint row = CLAMP (top + y + j - taps->width / 2, 0, info->height - 1);
-      const guint8 *in =
-          workload->pictures[checker->check.picture] + row * info->stride[0];
-
-      for (gint x = 0; x < sums->width; x++)
-        REF_AT (sums, x, y) += taps->values[j] * in[x];
-    }
-  }
-  g_free (expected->components[0].plane);
-  expected->components[0].plane =
-      ref_convolve (sums, taps, REF_BORDER_REPLICATE, 0);
-}
-
-static gboolean
-is_wide (const BenchWorkload *workload)
-{
-  return workload->size > MAX_BAND_TAPS &&
-      GST_VIDEO_INFO_FORMAT (&workload->info) == GST_VIDEO_FORMAT_GRAY8 &&
-      g_str_equal (workload->border, "replicate");
-}
-
 static void
 keep_outside_region (const Checker *checker, gint top, RefPicture *expected)
 {
@@ -179,8 +143,8 @@ check_band (gpointer task, gpointer data)
       read_rows (workload, checker->output, top, checker->rows);
   g_autoptr (RefPicture) expected = ref_picture_copy (actual);
 
-  if (is_wide (workload) && checker->check.passes == 1)
-    expect_wide (checker, top, expected);
+  if (bench_wide_suits (workload) && checker->check.passes == 1)
+    bench_wide_filter (workload, checker->check.picture, top, expected);
   else
     expect_band (checker, top, expected);
   if (workload->region.w > 0)
@@ -206,7 +170,9 @@ bench_check_pixels (const BenchWorkload *workload, BenchCheck check,
   g_autofree gchar *settings = bench_workload_properties (workload);
   g_autoptr (RefFilter) filter = test_filter_new (settings);
   gint height = workload->info.height;
-  gint rows = MIN (check.all_rows ? BAND_ROWS : SAMPLED_BAND_ROWS, height);
+  gint sampled_rows =
+      bench_wide_suits (workload) ? SAMPLED_WIDE_ROWS : SAMPLED_BAND_ROWS;
+  gint rows = MIN (check.all_rows ? BAND_ROWS : sampled_rows, height);
   gint bands = check.all_rows ? (height + rows - 1) / rows : SAMPLED_BANDS;
   Checker checker = { workload, check, output, filter, rows, NULL };
   GThreadPool *pool = g_thread_pool_new (

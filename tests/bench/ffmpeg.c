@@ -4,17 +4,8 @@
  * without copying them, and its rate comes from its progress reports once it
  * is running, so neither the source nor start-up counts against it. */
 
-#include <glib/gstdio.h>
-#include <signal.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include "child.h"
 #include "device.h"
-#include "rate.h"
-#include "worker.h"
-#include "workload.h"
 
 /* 3x3 on every plane, where our default Gaussian has 9 taps on luma. */
 #define BLUR "'1 2 1 2 4 2 1 2 1'"
@@ -50,45 +41,6 @@ device_options (GError **error)
   return NULL;
 }
 
-/* A file with no name, at its start; -1 on failure. */
-static gint
-write_pictures (const BenchWorkload *workload, GError **error)
-{
-  g_autofree gchar *path = NULL;
-  gint fd = g_file_open_tmp ("clconv-bench-XXXXXX", &path, error);
-  gssize size = workload->info.size;
-
-  if (fd < 0)
-    return -1;
-  g_unlink (path);
-  for (gint i = 0; i < BENCH_PICTURES; i++) {
-    if (pwrite (fd, workload->pictures[i], size, i * size) != size) {
-      bench_fail (error, "cannot write %s", path);
-      close (fd);
-      return -1;
-    }
-  }
-  return fd;
-}
-
-static gboolean
-follow_progress (gint fd, BenchRate *rate)
-{
-  FILE *progress = fdopen (fd, "r");
-  gboolean more = TRUE;
-  gchar line[256];
-
-  while (more && fgets (line, sizeof (line), progress)) {
-    if (g_str_has_prefix (line, "frame=")) {
-      more = bench_rate_update (rate,
-          g_ascii_strtoull (line + strlen ("frame="), NULL, 10),
-          bench_seconds ());
-    }
-  }
-  fclose (progress);
-  return !more;
-}
-
 static gboolean
 run (const BenchWorkload *workload, const gchar *options, const gchar *filter,
     GstStructure *result, GError **error)
@@ -99,33 +51,13 @@ run (const BenchWorkload *workload, const gchar *options, const gchar *filter,
       "-vf \"loop=loop=-1:size=%d,%s\" -fps_mode passthrough -f null -",
       options, workload->info.width, workload->info.height, BENCH_PICTURES,
       filter);
-  g_autoptr (BenchRate) rate = bench_rate_new (workload->quick);
   g_auto (GStrv) argv = NULL;
-  gint input = write_pictures (workload, error), progress;
-  GPid pid;
+  g_auto (BenchChild) child = BENCH_CHILD_INIT;
 
-  if (input < 0)
-    return FALSE;
-
-  gboolean started = g_shell_parse_argv (command, NULL, &argv, error) &&
-      g_spawn_async_with_pipes_and_fds (NULL, (const gchar *const *) argv, NULL,
-          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, bench_child_setup,
-          NULL, input, -1, -1, NULL, NULL, 0, &pid, NULL, &progress, NULL,
-          error);
-
-  close (input);
-  if (!started)
-    return FALSE;
-
-  gboolean measured = follow_progress (progress, rate);
-
-  kill (pid, SIGKILL);
-  waitpid (pid, NULL, 0);
-  if (!measured)
-    return bench_skip (error, "this FFmpeg cannot run the filter");
-  bench_rate_report (rate, result);
-  gst_structure_remove_fields (result, "cpu-percent", "cpu-ms", NULL);
-  return TRUE;
+  return g_shell_parse_argv (command, NULL, &argv, error) &&
+      bench_child_open (&child, workload, error) &&
+      bench_child_time (&child, (const gchar *const *) argv,
+          "this FFmpeg cannot run the filter", result, error);
 }
 
 gboolean

@@ -15,11 +15,13 @@ static const struct {
   { "copy", bench_job_copy },
   { "fma", bench_job_fma },
   { "npp", bench_job_npp },
+  { "cufft", bench_job_cufft },
   { "reference", bench_job_reference },
   { "pipeline", bench_job_pipeline },
   { "link", bench_job_link },
   { "ffmpeg", bench_job_ffmpeg },
   { "opencv", bench_job_opencv },
+  { "interrupt", bench_job_interrupt },
 };
 
 static gboolean

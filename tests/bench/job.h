@@ -25,6 +25,7 @@ BenchJobFunc bench_job_kernel;
 BenchJobFunc bench_job_copy;
 BenchJobFunc bench_job_fma; /* and "us-per-billion" multiply-adds */
 BenchJobFunc bench_job_npp;
+BenchJobFunc bench_job_cufft;
 BenchJobFunc bench_job_reference;
 
 /* These give "fps". */
@@ -33,7 +34,10 @@ BenchJobFunc bench_job_link;
 BenchJobFunc bench_job_ffmpeg;
 BenchJobFunc bench_job_opencv;
 
-/* Gives "name" and "cpu". */
+/* Gives "seek-ms" and "stop-ms". */
+BenchJobFunc bench_job_interrupt;
+
+/* Gives "name", "cpu" and "family". */
 BenchJobFunc bench_job_device;
 
 /* Runs @text in this process. The result is named "done", or else "skipped" or

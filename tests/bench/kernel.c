@@ -40,19 +40,23 @@ parse_border (const gchar *name)
 static GstClconvFilter
 describe_filter (const BenchWorkload *workload, GstClconvMatrix *matrix)
 {
+  static const GstClconvFilterKind kinds[] = {
+    [BENCH_FILTER_GAUSSIAN] = GST_CLCONV_FILTER_GAUSSIAN,
+    [BENCH_FILTER_SHARPEN] = GST_CLCONV_FILTER_SHARPEN,
+    [BENCH_FILTER_BOX] = GST_CLCONV_FILTER_BOX,
+    [BENCH_FILTER_FULL] = GST_CLCONV_FILTER_CUSTOM,
+    [BENCH_FILTER_DISC] = GST_CLCONV_FILTER_DISC,
+    [BENCH_FILTER_MOTION] = GST_CLCONV_FILTER_MOTION,
+  };
   GstClconvFilter filter = GST_CLCONV_FILTER_INIT;
   gint radius = workload->size / 2;
 
+  filter.kind = kinds[workload->filter];
   filter.border = parse_border (workload->border);
-  if (matrix) {
-    filter.kind = GST_CLCONV_FILTER_CUSTOM;
-    filter.matrix = matrix;
-  } else if (workload->filter == BENCH_FILTER_BOX) {
-    filter.kind = GST_CLCONV_FILTER_BOX;
-    filter.radius = radius;
-  } else {
-    filter.sigma = workload->sigma;
-  }
+  filter.sigma = MIN (workload->sigma, GST_CLCONV_MAX_SIGMA);
+  filter.radius = radius;
+  filter.angle = workload->angle;
+  filter.matrix = matrix;
   return filter;
 }
 
@@ -151,7 +155,7 @@ bench_job_kernel (const GstStructure *job, GstStructure *result, GError **error)
 
   g_autoptr (GstClconvMatrix) matrix = workload->filter == BENCH_FILTER_FULL
       ? gst_clconv_matrix_new_from (
-            workload->size, workload->size, workload->taps)
+            workload->size, workload->size, workload->taps->values)
       : NULL;
   g_autoptr (GstClconvKernels) kernels = gst_clconv_kernels_new (rig.device);
   g_autoptr (GstClconvConvolver) convolver =

@@ -176,8 +176,8 @@ run_rows (Runner *runner)
     return FALSE;
   }
 
-  g_autoptr (GPtrArray) all =
-      bench_rows_new (bench_job_flag (device, "cpu"), options.quick);
+  g_autoptr (GPtrArray) all = bench_rows_new (bench_job_flag (device, "cpu"),
+      gst_structure_get_string (device, "family"), options.quick);
   g_autoptr (GPtrArray) rows = select_rows (all);
 
   if (!rows)
@@ -191,8 +191,7 @@ run_rows (Runner *runner)
     return TRUE;
   }
 
-  BenchReport *report = bench_report_new (
-      gst_structure_get_string (device, "name"), options.json, options.terse);
+  BenchReport *report = bench_report_new (device, options.json, options.terse);
 
   build_ahead (rows);
   for (guint i = 0; i < rows->len; i++) {
@@ -225,7 +224,8 @@ main (int argc, char **argv)
 
   g_option_context_set_summary (context,
       "Measures clconvolve and clstats against their peers.\n"
-      "Sections: kernels pipeline clstats cpu cliffs scaling limits footprint\n"
+      "Sections: kernels large scaling cliffs limits methods pipeline clstats\n"
+      "cpu footprint\n"
       "With none named, runs those that have targets for the device.");
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, &error)) {

@@ -3,9 +3,10 @@
 #include "rate.h"
 
 /* A window, like the warm-up before them, lasts for both this long and this
- * many frames. */
+ * many frames, unless those are slow. */
 #define WINDOW_SECONDS 0.15
 #define WINDOW_FRAMES 8
+#define SLOW_SECONDS 0.5
 #define WINDOWS 5
 
 typedef struct {
@@ -49,8 +50,11 @@ bench_rate_update (BenchRate *rate, guint frames, gdouble time)
     return TRUE;
   if (rate->rates->len == windows)
     return FALSE;
+
+  guint least = time - last->time < SLOW_SECONDS ? WINDOW_FRAMES : 1;
+
   if (rate->started &&
-      (frames - last->frames < WINDOW_FRAMES || time - last->time < seconds))
+      (frames - last->frames < least || time - last->time < seconds))
     return TRUE;
 
   Mark now = { frames, time, bench_cpu_seconds () };
@@ -81,6 +85,7 @@ bench_rate_report (BenchRate *rate, GstStructure *result)
   gdouble cpu_time = rate->last.cpu_time - rate->first.cpu_time;
 
   bench_result_set (result, "fps", bench_percentile (rate->rates, 0.5));
+  bench_result_set (result, "ms", 1e3 / bench_percentile (rate->rates, 0.5));
   bench_result_set (result, "best-fps", bench_percentile (rate->rates, 1));
   bench_result_set (result, "worst-fps", bench_percentile (rate->rates, 0));
   bench_result_set (result, "frames", frames);

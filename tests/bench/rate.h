@@ -18,8 +18,9 @@ gboolean bench_rate_update (BenchRate *rate, guint frames, gdouble time);
 
 gboolean bench_rate_is_warm (const BenchRate *rate);
 
-/* Adds "fps", "best-fps", "worst-fps" and "frames", and this process's
- * processor time as "cpu-percent" of one core and "cpu-ms" a frame. */
+/* Adds "fps", "ms" a frame, "best-fps", "worst-fps" and "frames", and this
+ * process's processor time as "cpu-percent" of one core and "cpu-ms" a frame.
+ */
 void bench_rate_report (BenchRate *rate, GstStructure *result);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchRate, bench_rate_free)

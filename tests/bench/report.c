@@ -7,7 +7,7 @@
 
 #include "job.h"
 
-#define LINE_FORMAT "%-32s %9s %-8s %-12s %9s %7s %7s  %s"
+#define LINE_FORMAT "%-32s %-10s %9s %-8s %-12s %9s %7s %7s  %s"
 
 typedef enum {
   VERDICT_MET,
@@ -35,6 +35,7 @@ struct BenchReport {
 typedef struct {
   gdouble ours, peer, ratio;
   Verdict verdict;
+  const gchar *method;
   const gchar *reason;
   const gchar *peer_note;
 } Outcome;
@@ -56,6 +57,7 @@ judge (const BenchRow *row, const GstStructure *ours, const GstStructure *peer)
     .ours = read_figure (&row->ours, ours),
     .peer = read_figure (&row->peer, peer),
     .verdict = VERDICT_MEASURED,
+    .method = gst_structure_get_string (ours, "method"),
     .peer_note = peer ? gst_structure_get_string (peer, "note") : NULL,
   };
   const GstStructure *culprit = isnan (outcome.ours) ? ours : peer;
@@ -98,11 +100,12 @@ print_row (const BenchReport *report, const BenchRow *row, Outcome outcome)
       ? g_strdup ("-")
       : g_strdup_printf ("%s%.3g",
             row->goal == BENCH_GOAL_AT_MOST ? "<=" : ">=", row->target);
+  const gchar *method = outcome.method ? outcome.method : "-";
 
   if (report->terse) {
-    printf ("%s %s", row->name, ours);
+    printf ("%s %s %s", row->name, ours, method);
   } else {
-    printf (LINE_FORMAT, row->name, ours, row->unit,
+    printf (LINE_FORMAT, row->name, method, ours, row->unit,
         row->peer_name ? row->peer_name : "-", peer, ratio, target,
         outcome.verdict == VERDICT_MEASURED ? ""
                                             : verdict_names[outcome.verdict]);
@@ -163,6 +166,8 @@ append_result (GString *json, const gchar *key, const BenchFigure *figure,
 
     if (gst_structure_get_double (result, field, &value))
       append_number (json, field, value);
+    else
+      append_string (json, field, gst_structure_get_string (result, field));
   }
   close_object (json);
   g_string_append (json, ", ");
@@ -182,23 +187,27 @@ write_json (BenchReport *report)
 }
 
 BenchReport *
-bench_report_new (const gchar *device, const gchar *json_path, gboolean terse)
+bench_report_new (
+    const GstStructure *device, const gchar *json_path, gboolean terse)
 {
+  const gchar *name = gst_structure_get_string (device, "name");
   BenchReport *report = g_new0 (BenchReport, 1);
 
   report->json_path = g_strdup (json_path);
   report->terse = terse;
   report->start = g_get_monotonic_time ();
   report->json = g_string_new ("{");
-  append_string (report->json, "device", device);
+  append_string (report->json, "device", name);
+  append_string (report->json, "device-type",
+      bench_job_flag (device, "cpu") ? "cpu" : "gpu");
   append_number (report->json, "host-cores", g_get_num_processors ());
   g_string_append (report->json, "\"rows\": [");
   write_json (report);
 
-  printf ("%s; %u host cores\n", device, g_get_num_processors ());
+  printf ("%s; %u host cores\n", name, g_get_num_processors ());
   if (!terse) {
-    printf (LINE_FORMAT "\n", "row", "ours", "unit", "peer", "theirs", "ratio",
-        "target", "");
+    printf (LINE_FORMAT "\n", "row", "method", "ours", "unit", "peer", "theirs",
+        "ratio", "target", "");
   }
   fflush (stdout);
   return report;
@@ -216,6 +225,7 @@ bench_report_add (BenchReport *report, const BenchRow *row,
 
   g_string_append (json, report->rows++ ? ",\n{" : "\n{");
   append_string (json, "name", row->name);
+  append_string (json, "method", outcome.method);
   append_string (json, "unit", row->unit);
   append_number (json, "ours", outcome.ours);
   append_string (json, "peer", row->peer_name);

@@ -10,9 +10,10 @@
 
 typedef struct BenchReport BenchReport;
 
-/* @json_path may be NULL. @terse prints only names and our figures. */
+/* @device is the result of the job of that name. @json_path may be NULL. @terse
+ * prints only names, methods and our figures. */
 BenchReport *bench_report_new (
-    const gchar *device, const gchar *json_path, gboolean terse);
+    const GstStructure *device, const gchar *json_path, gboolean terse);
 
 /* @ours and @peer are job results; @peer is NULL if none was run. */
 void bench_report_add (BenchReport *report, const BenchRow *row,

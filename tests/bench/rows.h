@@ -29,6 +29,6 @@ typedef struct {
   gboolean by_default; /* runs on this device when no rows are named */
 } BenchRow;
 
-/* Every row, in order, for a CPU device or any other. @quick gives small
- * frames, short runs and no targets. The caller frees the array. */
-GPtrArray *bench_rows_new (gboolean cpu, gboolean quick);
+/* Every row, in order, for a CPU device or any other, driven as @family. @quick
+ * gives small frames, short runs and no targets. The caller frees the array. */
+GPtrArray *bench_rows_new (gboolean cpu, const gchar *family, gboolean quick);

@@ -57,6 +57,21 @@ test_finds_one_wrong_sample (gconstpointer text)
   }
 }
 
+/* On plain noise, both would be one grey. */
+static void
+test_tells_wide_blurs_apart (void)
+{
+  g_autoptr (GstStructure) job = gst_structure_from_string (
+      "job, width=200, height=200, separable=193", NULL);
+  g_autoptr (BenchWorkload) workload = bench_workload_new (job, NULL);
+  g_autoptr (GBytes) frame = filter_whole (workload, 1);
+  const guint8 *data = g_bytes_get_data (frame, NULL);
+
+  g_assert_true (bench_check_some_rows (workload, BENCH_BOUND, data, NULL));
+  workload->sigma *= 0.99;
+  g_assert_false (bench_check_some_rows (workload, BENCH_BOUND, data, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -67,11 +82,21 @@ main (int argc, char **argv)
         "job, format=P010_10LE, width=32, height=300, full=5, border=wrap" },
     { "/check/wide",
         "job, width=32, height=300, separable=193, border=replicate" },
+    { "/check/wide-alpha", "job, format=BGRA, width=32, height=100, box=20" },
+    { "/check/wide-chroma", "job, format=NV12, width=32, height=100, disc=35" },
+    { "/check/wide-box", "job, format=NV12, width=32, height=100, box=20" },
+    { "/check/wide-packed",
+        "job, format=YUY2, width=32, height=100, motion=41" },
+    { "/check/wide-full",
+        "job, format=P010_10LE, width=32, height=100, full=33" },
+    { "/check/wide-sharpen",
+        "job, format=BGRA, width=32, height=100, sharpen=49" },
   };
 
   gst_init (NULL, NULL);
   g_test_init (&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (jobs); i++)
     g_test_add_data_func (jobs[i][0], jobs[i][1], test_finds_one_wrong_sample);
+  g_test_add_func ("/check/wide-blurs", test_tells_wide_blurs_apart);
   return g_test_run ();
 }

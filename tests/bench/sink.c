@@ -10,8 +10,10 @@
 #define SAMPLES 64
 #define MAX_PENDING 256 /* frames between source and sink */
 
-/* With more products to a sample, only the first picture is checked in full. */
+/* With more products to a sample than these, only the first picture is checked
+ * in full, and then none. */
 #define MAX_CHEAP_PRODUCTS 32
+#define MAX_PRODUCTS 256
 
 struct BenchSink {
   GstElement *element;
@@ -45,11 +47,11 @@ check_pixels (const BenchExpectation *expected, gint picture,
 {
   const BenchWorkload *workload = expected->workload;
   gint products = workload->size *
-      (workload->filter == BENCH_FILTER_FULL ? workload->size : 2);
+      (bench_workload_is_separable (workload) ? 2 : workload->size);
   BenchCheck check = {
     .picture = picture,
     .passes = expected->passes,
-    .all_rows = picture == 0 || products <= MAX_CHEAP_PRODUCTS,
+    .all_rows = products <= (picture == 0 ? MAX_PRODUCTS : MAX_CHEAP_PRODUCTS),
     /* Each earlier pass may round a near tie the other way. */
     .bound = BENCH_BOUND + MAX (expected->passes - 1, 0),
   };

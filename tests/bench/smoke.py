@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Runs the benchmark on small frames. Its jobs check their own output; no speed is asserted.
 
-smoke.py CLCONV-BENCH BENCH-CHART
+smoke.py CLCONV-BENCH BENCH-CHART BENCH-TABLES
 """
 
+import importlib.util
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,7 +15,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-BENCH, CHART = sys.argv[1:3]
+BENCH, CHART, TABLES = sys.argv[1:4]
 
 
 class Benchmark(unittest.TestCase):
@@ -48,7 +50,9 @@ class Benchmark(unittest.TestCase):
         return f"{self.folder}{os.pathsep}{os.environ['PATH']}"
 
     def test_kernel_rows(self):
-        rows = self.bench("kernels", "limits/full-3-*", "cliffs/full-5-NV12", "scaling/sigma-32")
+        rows = self.bench(
+            "kernels/*-3", "kernels/*-31", "limits/full-3-*", "large/disc-47", "scaling/sigma-32"
+        )
         self.assert_measured(rows)
         copy = rows["limits/full-3-copy"]
         self.assertAlmostEqual(copy["ratio"] * copy["ours"] / copy["theirs"], 1, places=4)
@@ -58,14 +62,32 @@ class Benchmark(unittest.TestCase):
             self.bench("--terse", "pipeline", "scaling/region-1-in-4", GST_CLCONV_ZERO_COPY="0")
         )
 
-    def test_peers_and_chart(self):
-        rows = self.bench("clstats/random-ffmpeg", "cpu/*-5", "pipeline/pool-link")
+    def test_peers(self):
+        rows = self.bench(
+            "clstats/random-ffmpeg", "cpu/*-5", "cpu/box-1", "cpu/seek", "pipeline/pool-link"
+        )
         self.assert_measured(rows)
-        ratio = rows["clstats/random-ffmpeg"].get("ratio")
-        if not ratio:
-            self.skipTest("no FFmpeg")
+        if importlib.util.find_spec("cv2"):
+            self.assertRegex(rows["cpu/box-1"]["their-job"]["version"], r"^\d+\.\d+")
+
+    def test_chart_and_tables(self):
+        rows = self.bench("kernels/full-3", "scaling/sigma-4", "cliffs/full-5-NV12")
         svg = subprocess.run([CHART, self.json], check=True, capture_output=True).stdout
-        self.assertIn("signalstats", ElementTree.fromstring(svg).itertext())
+        self.assertIn("copy", ElementTree.fromstring(svg).itertext())
+
+        device = json.loads(self.json.read_text())["device-type"]
+        page = self.folder / "page.md"
+        page.write_text(f"Before\n<!-- grid {device} cliffs/* -->\nstale\n<!-- end -->\nAfter\n")
+        subprocess.run([TABLES, page, self.json], check=True)
+        found = re.fullmatch(
+            r"Before\n<!--.*\n\n\| row \| NV12 \|\n.*\n\| full-5 \| (.*) \|\n\n<!--.*\nAfter\n",
+            page.read_text(),
+        )
+        self.assertAlmostEqual(float(found[1]) / rows["cliffs/full-5-NV12"]["ratio"], 1, delta=0.01)
+
+        page.write_text(absent := f"<!-- list {device} large/* -->\nkept\n<!-- end -->\n")
+        self.assertEqual(subprocess.run([TABLES, page, self.json]).returncode, 1)
+        self.assertEqual(page.read_text(), absent)
 
     def test_a_crash_costs_one_row(self):
         rows = self.bench(

@@ -9,6 +9,10 @@
 #define MAX_SIDE 16384
 #define MAX_TAPS 2049
 #define MAX_FULL_SIZE 127
+#define DEFAULT_ANGLE 30
+
+/* A wider blur turns noise into one grey, which a wrong filter gives too. */
+#define MAX_TAPS_ON_NOISE 31
 
 #define MIN_RUNS 8
 #define TIMING_SECONDS 0.05
@@ -25,6 +29,18 @@ next_random (guint64 *state)
   return bits ^ (bits >> 31);
 }
 
+/* Darkens or brightens blocks of about half the kernel's size. */
+static guint64
+shade (const BenchWorkload *workload, gsize offset, guint64 noise)
+{
+  const guint64 high_bits = G_GUINT64_CONSTANT (0xc0c0c0c0c0c0c0c0);
+  guint stride = workload->info.stride[0], side = workload->size / 2;
+  guint64 block =
+      (guint) offset / stride / side << 16 | (guint) offset % stride / side;
+
+  return next_random (&block) & 1 ? noise | high_bits : noise & ~high_bits;
+}
+
 static guint8 *
 make_picture (const BenchWorkload *workload, gint index)
 {
@@ -38,60 +54,84 @@ make_picture (const BenchWorkload *workload, gint index)
     mask = G_GUINT64_CONSTANT (0x0001000100010001) *
         (((1U << format->depth[0]) - 1) << format->shift[0]);
   }
-  for (gsize i = 0; i < count; i++)
-    words[i] = (workload->flat ? flat : next_random (&state)) & mask;
+  for (gsize i = 0; i < count; i++) {
+    guint64 noise = next_random (&state);
+
+    if (workload->size > MAX_TAPS_ON_NOISE)
+      noise = shade (workload, i * sizeof (guint64), noise);
+    words[i] = (workload->flat ? flat : noise) & mask;
+  }
   return (guint8 *) words;
 }
 
-gint
-bench_workload_count_taps (const BenchWorkload *workload)
+gboolean
+bench_workload_is_separable (const BenchWorkload *workload)
 {
-  return workload->size *
-      (workload->filter == BENCH_FILTER_FULL ? workload->size : 1);
+  return workload->filter < BENCH_FILTER_FULL;
 }
 
-static void
-make_taps (BenchWorkload *workload)
+static RefPlane *
+make_random_matrix (gint size)
 {
-  gint count = bench_workload_count_taps (workload),
-       radius = workload->size / 2;
-  guint64 state = workload->size;
-  gdouble *taps = workload->taps = g_new (gdouble, count);
+  RefPlane *taps = ref_plane_new (size, size);
+  guint64 state = size;
   gdouble sum = 0;
 
-  for (gint i = 0; i < count; i++) {
-    if (workload->filter == BENCH_FILTER_GAUSSIAN)
-      taps[i] = exp (-0.5 * pow ((i - radius) / workload->sigma, 2));
-    else if (workload->filter == BENCH_FILTER_FULL)
-      taps[i] = 0.1 + ldexp (next_random (&state), -64);
-    else
-      taps[i] = 1;
-    sum += taps[i];
+  for (gint i = 0; i < size * size; i++) {
+    taps->values[i] = 0.1 + ldexp (next_random (&state), -64);
+    sum += taps->values[i];
   }
-  for (gint i = 0; i < count; i++)
-    taps[i] /= sum;
+  for (gint i = 0; i < size * size; i++)
+    taps->values[i] /= sum;
+  return taps;
+}
+
+RefPlane *
+bench_workload_new_taps (
+    const BenchWorkload *workload, gint step_x, gint step_y)
+{
+  switch (workload->filter) {
+    case BENCH_FILTER_BOX:
+      return ref_taps_box ((gdouble) workload->size / step_x, FALSE);
+    case BENCH_FILTER_FULL:
+      return make_random_matrix (workload->size);
+    case BENCH_FILTER_DISC:
+      return ref_taps_disc (workload->size, step_x, step_y);
+    case BENCH_FILTER_MOTION:
+      return ref_taps_motion (workload->size, workload->angle, step_x, step_y);
+    default:
+      return ref_taps_gaussian (workload->sigma / step_x, FALSE);
+  }
 }
 
 static gboolean
 read_filter (BenchWorkload *workload, const GstStructure *job)
 {
-  gint size, limit = MAX_TAPS;
+  static const gchar *const fields[] = {
+    [BENCH_FILTER_GAUSSIAN] = "separable",
+    [BENCH_FILTER_SHARPEN] = "sharpen",
+    [BENCH_FILTER_BOX] = "box",
+    [BENCH_FILTER_FULL] = "full",
+    [BENCH_FILTER_DISC] = "disc",
+    [BENCH_FILTER_MOTION] = "motion",
+  };
+  gint size = 2 * ceil (3 * DEFAULT_SIGMA) + 1;
 
-  if (gst_structure_get_int (job, "full", &size)) {
-    workload->filter = BENCH_FILTER_FULL;
-    limit = MAX_FULL_SIZE;
-  } else if (gst_structure_get_int (job, "box", &size)) {
-    workload->filter = BENCH_FILTER_BOX;
-    size = 2 * CLAMP (size, 0, MAX_TAPS) + 1;
-  } else if (gst_structure_get_int (job, "separable", &size)) {
-    /* Just under the widest sigma that ceil (3 sigma) gives these taps. */
-    workload->sigma = (size - 1.02) / 6;
-  } else {
-    workload->sigma = DEFAULT_SIGMA;
-    size = 2 * ceil (3 * DEFAULT_SIGMA) + 1;
+  workload->sigma = DEFAULT_SIGMA;
+  workload->angle = bench_job_double (job, "angle", DEFAULT_ANGLE);
+  for (guint i = 0; i < G_N_ELEMENTS (fields); i++) {
+    if (gst_structure_get_int (job, fields[i], &size)) {
+      workload->filter = i;
+      /* Just under the widest sigma that ceil (3 sigma) gives these taps. */
+      workload->sigma = (size - 1.02) / 6;
+    }
   }
+  if (workload->filter == BENCH_FILTER_BOX)
+    size = 2 * CLAMP (size, 0, MAX_TAPS) + 1;
   workload->size = size;
-  return size >= 3 && size <= limit && size % 2 == 1;
+  return size >= 3 && size % 2 == 1 &&
+      size <=
+      (bench_workload_is_separable (workload) ? MAX_TAPS : MAX_FULL_SIZE);
 }
 
 BenchWorkload *
@@ -124,7 +164,7 @@ bench_workload_new (const GstStructure *job, GError **error)
       (height - height / parts) / 2, width / parts, height / parts };
   }
 
-  make_taps (workload);
+  workload->taps = bench_workload_new_taps (workload, 1, 1);
   for (gint i = 0; i < BENCH_PICTURES; i++)
     workload->pictures[i] = make_picture (workload, i);
   return workload;
@@ -142,11 +182,11 @@ bench_workload_free (BenchWorkload *workload)
 gfloat *
 bench_workload_float_taps (const BenchWorkload *workload, gboolean reversed)
 {
-  gint count = bench_workload_count_taps (workload);
+  gint count = ref_plane_size (workload->taps);
   gfloat *taps = g_new (gfloat, count);
 
   for (gint i = 0; i < count; i++)
-    taps[i] = workload->taps[reversed ? count - 1 - i : i];
+    taps[i] = workload->taps->values[reversed ? count - 1 - i : i];
   return taps;
 }
 
@@ -164,30 +204,52 @@ append_double (GString *text, gdouble value)
   g_string_append (text, g_ascii_dtostr (digits, sizeof (digits), value));
 }
 
+static void
+append_matrix (GString *text, const RefPlane *taps)
+{
+  g_string_append (text, "kernel=\"");
+  for (gsize i = 0; i < ref_plane_size (taps); i++) {
+    if (i > 0)
+      g_string_append_c (text, i % taps->width ? ' ' : ';');
+    append_double (text, taps->values[i]);
+  }
+  g_string_append_c (text, '"');
+}
+
 gchar *
 bench_workload_properties (const BenchWorkload *workload)
 {
   const GstVideoRectangle *region = &workload->region;
   GString *text = g_string_new (NULL);
+  gint radius = workload->size / 2;
 
   g_string_printf (text, "border=%s ", workload->border);
   if (region->w > 0) {
     g_string_append_printf (text, "region=inside rectangles=\"%d,%d,%d,%d\" ",
         region->x, region->y, region->w, region->h);
   }
-  if (workload->filter == BENCH_FILTER_GAUSSIAN) {
-    g_string_append (text, "sigma=");
-    append_double (text, workload->sigma);
-  } else if (workload->filter == BENCH_FILTER_BOX) {
-    g_string_append_printf (text, "filter=box radius=%d", workload->size / 2);
-  } else {
-    g_string_append (text, "kernel=\"");
-    for (gint i = 0; i < bench_workload_count_taps (workload); i++) {
-      if (i > 0)
-        g_string_append_c (text, i % workload->size ? ' ' : ';');
-      append_double (text, workload->taps[i]);
-    }
-    g_string_append_c (text, '"');
+  switch (workload->filter) {
+    case BENCH_FILTER_GAUSSIAN:
+      g_string_append (text, "sigma=");
+      append_double (text, workload->sigma);
+      break;
+    case BENCH_FILTER_SHARPEN:
+      g_string_append (text, "filter=sharpen sigma=");
+      append_double (text, workload->sigma);
+      break;
+    case BENCH_FILTER_BOX:
+      g_string_append_printf (text, "filter=box radius=%d", radius);
+      break;
+    case BENCH_FILTER_FULL:
+      append_matrix (text, workload->taps);
+      break;
+    case BENCH_FILTER_DISC:
+      g_string_append_printf (text, "filter=disc radius=%d", radius);
+      break;
+    case BENCH_FILTER_MOTION:
+      g_string_append_printf (text, "filter=motion radius=%d angle=", radius);
+      append_double (text, workload->angle);
+      break;
   }
   return g_string_free (text, FALSE);
 }

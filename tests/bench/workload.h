@@ -5,8 +5,11 @@
  *   format, width, height   GRAY8, 3840, 3240 if absent; the height is even
  *   content=random|flat
  *   separable=TAPS          a Gaussian with that many taps; or
+ *   sharpen=TAPS            the same Gaussian as an unsharp mask; or
  *   full=SIZE               a random square matrix that is not rank 1; or
- *   box=RADIUS              with none of the three, the default Gaussian
+ *   disc=SIZE, motion=SIZE  a shape that many pixels across; or
+ *   box=RADIUS              with none of these, the default Gaussian
+ *   angle=DEGREES           of motion; 30 if absent
  *   border=NAME
  *   region=N                filter a central box of 1/N of each side
  *   seconds=S               time a kernel for this long
@@ -18,6 +21,7 @@
 #include <gst/video/video.h>
 
 #include "job.h"
+#include "reference/reference.h"
 
 /* Kernels rotate through this many buffer pairs, to miss the device's cache. */
 #define BENCH_BUFFERS 8
@@ -31,8 +35,11 @@
 
 typedef enum {
   BENCH_FILTER_GAUSSIAN,
-  BENCH_FILTER_FULL,
+  BENCH_FILTER_SHARPEN,
   BENCH_FILTER_BOX,
+  BENCH_FILTER_FULL,
+  BENCH_FILTER_DISC,
+  BENCH_FILTER_MOTION,
 } BenchFilter;
 
 typedef struct {
@@ -40,7 +47,8 @@ typedef struct {
   BenchFilter filter;
   gint size;     /* taps on each axis */
   gdouble sigma; /* of a Gaussian */
-  gdouble *taps; /* @size of them, squared if full; they sum to 1 */
+  gdouble angle;
+  RefPlane *taps; /* for luma: a row if separable, else a matrix */
   const gchar *border;
   GstVideoRectangle region; /* empty for the whole frame */
   gboolean flat;
@@ -53,7 +61,12 @@ typedef struct {
 BenchWorkload *bench_workload_new (const GstStructure *job, GError **error);
 void bench_workload_free (BenchWorkload *workload);
 
-gint bench_workload_count_taps (const BenchWorkload *workload);
+gboolean bench_workload_is_separable (const BenchWorkload *workload);
+
+/* The taps for samples of @step_x by @step_y pixels: a matrix, or else the row
+ * that goes across. The caller frees them. */
+RefPlane *bench_workload_new_taps (
+    const BenchWorkload *workload, gint step_x, gint step_y);
 
 /* The taps in single precision, for peers. The caller frees them. */
 gfloat *bench_workload_float_taps (
