@@ -3,9 +3,9 @@ filter_sources = files(
   'gstclconvmatrix.c',
   'gstclconvshapes.c',
   'gstclconvtaps.c',
-  'text/gstclconvnumber.c',
   'text/gstclconvtext.c',
   'text/gstclconvtextbody.c',
   'text/gstclconvtextfile.c',
+  'text/gstclconvtextparser.c',
   'text/gstclconvtextwords.c',
 )

@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The last step in reading a kernel text: from rows of words to a matrix. */
+/* The last step: from rows of words to a matrix. */
 
-#include "filter/text/gstclconvtext.h"
-
-#include "filter/text/gstclconvtextwords.h"
+#include "filter/text/gstclconvtextparser.h"
 
 #include <math.h>
 
-#define MAX_SIDE GST_CLCONV_TEXT_MAX_SIDE
-#define MAX_TAPS GST_CLCONV_TEXT_MAX_TAPS
 /* A file of the largest size may grow this much on its way to UTF-8. */
 #define MAX_TEXT (2 * GST_CLCONV_TEXT_MAX_BYTES)
+/* The sum of the largest kernel's taps must stay finite. */
+#define MAX_VALUE 1e300
 
-#define INVALID GST_CLCONV_TEXT_ERROR_INVALID
-#define AMBIGUOUS GST_CLCONV_TEXT_ERROR_AMBIGUOUS
-#define TOO_LARGE GST_CLCONV_TEXT_ERROR_TOO_LARGE
+/* A word that is one number if its comma is a decimal mark, and its kinds. */
+#define COMMA_NUMBER "^(?=.*,)" NUMBER (",") "$"
+#define BELOW_ONE "^[-+]?0,"
+#define BINARY BELOW_ONE "[01]$"
+#define ODD_AS_A_PAIR "^-0,|,0\\d" /* nobody writes -0 or 05 */
+#define LIKE_THOUSANDS "^[-+]?+(?!0,)[^,]{1,3},.{3}$"
 
-G_DEFINE_QUARK (GstClconvTextError, gst_clconv_text_error)
+#define FAIL(self, ...) gst_clconv_parser_fail ((self)->parser, __VA_ARGS__)
 
 typedef struct {
+  GstClconvParser *parser;
   GstClconvTextForm form;
-  const GstClconvTextBody *body;
-  const GstClconvTextWords *split;
   const GstClconvWord *words;
   const GstClconvWordRow *rows;
   guint n_words, n_rows;
@@ -35,71 +35,10 @@ typedef struct {
   gboolean has_points;
 
   gboolean one_list; /* line breaks end no rows */
+  gboolean flat;     /* one list, which may turn out to be a square */
   GArray *values;
-  gint width;             /* of the first row, once that is read */
-  gint row, column, line; /* of the next value, from 1 */
+  gint width; /* of the first row, once that is read */
 } Reader;
-
-G_GNUC_PRINTF (4, 5)
-static gboolean
-fail (const Reader *self, GError **error, gint code, const gchar *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_autofree gchar *cause = g_strdup_vprintf (format, args);
-  va_end (args);
-
-  if (self->line > 1 && self->line != self->row)
-    g_set_error (error, GST_CLCONV_TEXT_ERROR, code,
-        "row %d, column %d (line %d): %s", self->row, self->column, self->line,
-        cause);
-  else
-    g_set_error (error, GST_CLCONV_TEXT_ERROR, code, "row %d, column %d: %s",
-        self->row, self->column, cause);
-  return FALSE;
-}
-
-static gboolean
-fail_at (const Reader *self, GError **error, gint code, GstClconvSpan span,
-    const gchar *cause)
-{
-  g_autofree gchar *quoted = gst_clconv_text_body_quote (span);
-
-  return fail (self, error, code, "%s %s", quoted, cause);
-}
-
-/* A word that is one number if its comma is a decimal mark. */
-typedef struct {
-  gboolean valid;
-  gboolean below_one;      /* 0,5 */
-  gboolean odd_as_a_pair;  /* -0,5 or 1,05: nobody writes -0 or 05 */
-  gboolean binary;         /* 0,0 or 0,1 */
-  gboolean like_thousands; /* 1,250 */
-} CommaNumber;
-
-static CommaNumber
-as_comma_number (GstClconvSpan span)
-{
-  const gchar *comma = memchr (span.start, ',', span.end - span.start);
-  CommaNumber number = { 0 };
-
-  if (!comma ||
-      gst_clconv_number_parse (span, ',', NULL) != GST_CLCONV_NUMBER_OK)
-    return number;
-
-  const gchar *digits = gst_clconv_span_trim (span, "+-").start;
-  gssize before = comma - digits, after = span.end - comma - 1;
-
-  number.valid = TRUE;
-  number.below_one = before == 1 && *digits == '0';
-  number.odd_as_a_pair = (number.below_one && *span.start == '-') ||
-      (after > 1 && comma[1] == '0' && g_ascii_isdigit (comma[2]));
-  number.binary = number.below_one && after == 1 && comma[1] <= '1';
-  number.like_thousands =
-      !number.below_one && before >= 1 && before <= 3 && after == 3;
-  return number;
-}
 
 /* "0,25; 0,5; 0,25" is a valid matrix of two columns, but hardly meant so. */
 static gboolean
@@ -108,44 +47,24 @@ suspect_decimal_commas (const Reader *self)
   gboolean listed = self->n_words > self->n_rows; /* 0,25, 0,5 */
   guint n_valid = 0, n_below_one = 0, n_binary = 0, n_odd = 0;
 
-  if (self->has_points || (self->body->bracketed && !listed))
+  if (self->has_points || (self->parser->bracketed && !listed))
     return FALSE;
 
   for (guint i = 0; i < self->n_words; i++) {
-    GstClconvSpan span = self->words[i].span;
-    CommaNumber number = as_comma_number (span);
+    const gchar *word = self->words[i].text;
 
-    if (!number.valid && gst_clconv_span_has (span, ','))
+    if (!strchr (word, ','))
+      continue;
+    if (!matches (COMMA_NUMBER, word))
       return FALSE;
-    n_valid += number.valid;
-    n_below_one += number.below_one;
-    n_binary += number.binary;
-    n_odd += number.odd_as_a_pair ||
-        (listed && number.below_one && span.end[-1] != '0');
+    n_valid++;
+    n_below_one += matches (BELOW_ONE, word);
+    n_binary += matches (BINARY, word);
+    n_odd += matches (ODD_AS_A_PAIR, word) ||
+        (listed && matches (BELOW_ONE ".*(?<!0)$", word));
   }
   return n_odd > 0 || (listed && n_valid == self->n_words) ||
       (n_below_one == self->n_words && n_binary < self->n_words);
-}
-
-static void
-survey (Reader *self)
-{
-  self->tab_columns = self->n_words > self->n_rows;
-  for (guint i = 0; i < self->n_words; i++) {
-    const GstClconvWord *word = &self->words[i];
-    CommaNumber number = as_comma_number (word->span);
-
-    if (word->gap != GST_CLCONV_GAP_NONE && word->gap != GST_CLCONV_GAP_TAB)
-      self->tab_columns = FALSE;
-    self->decimal_commas_proven |= number.valid && !number.like_thousands;
-    self->has_points |= gst_clconv_span_has (word->span, '.');
-  }
-  self->decimal_commas_likely = suspect_decimal_commas (self);
-
-  self->even_tabs = self->rows[0].n_tabs > 0 && !self->body->bracketed &&
-      (self->tab_columns || self->n_words == self->n_rows);
-  for (guint i = 1; i < self->n_rows; i++)
-    self->even_tabs &= self->rows[i].n_tabs == self->rows[0].n_tabs;
 }
 
 /* JSON printers give each value of a list a line, and NumPy wraps long ones. */
@@ -155,8 +74,7 @@ is_wrapped_list (const Reader *self)
   const GstClconvWordRow *last = &self->rows[self->n_rows - 1];
   gboolean continued = TRUE;
 
-  if (!self->body->bracketed || self->split->nested ||
-      self->split->semicolon_rows || self->split->n_lists > 1)
+  if (self->parser->n_lists != 1 || self->parser->semicolon_rows)
     return FALSE;
   for (const GstClconvWordRow *row = self->rows; row < last; row++)
     continued &= row->ends_with_comma;
@@ -164,139 +82,148 @@ is_wrapped_list (const Reader *self)
   if (self->form == GST_CLCONV_TEXT_TAPS)
     return continued || last->n_words < self->rows[0].n_words;
   return continued && self->n_words == self->n_rows &&
-      !gst_clconv_span_has (self->words[0].span, ',');
+      !strchr (self->words[0].text, ',');
 }
 
-/* Whether the text is one list that may turn out to be a square. */
-static gboolean
-is_flat (const Reader *self)
+static void
+survey (Reader *self)
 {
-  return self->form == GST_CLCONV_TEXT_MATRIX &&
-      (self->n_rows == 1 || self->one_list) && !self->split->nested &&
-      !self->split->semicolon_rows && !self->body->final_semicolon &&
-      !self->body->semicolon_columns;
+  const GstClconvParser *parser = self->parser;
+
+  self->tab_columns = self->n_words > self->n_rows;
+  for (guint i = 0; i < self->n_words; i++) {
+    const GstClconvWord *word = &self->words[i];
+
+    self->tab_columns &= word->gap == GAP_NONE || word->gap == GAP_TAB;
+    self->decimal_commas_proven |= matches (COMMA_NUMBER, word->text) &&
+        !matches (LIKE_THOUSANDS, word->text);
+    self->has_points |= strchr (word->text, '.') != NULL;
+  }
+  self->decimal_commas_likely = suspect_decimal_commas (self);
+
+  self->even_tabs = self->rows[0].n_tabs > 0 && !parser->bracketed &&
+      (self->tab_columns || self->n_words == self->n_rows);
+  for (guint i = 1; i < self->n_rows; i++)
+    self->even_tabs &= self->rows[i].n_tabs == self->rows[0].n_tabs;
+
+  self->one_list = is_wrapped_list (self);
+  self->flat = (self->n_rows == 1 || self->one_list) && !parser->nested &&
+      !parser->semicolon_rows && !parser->final_semicolon &&
+      !parser->semicolon_columns;
 }
 
 static gboolean
-fail_too_wide (Reader *self, GError **error)
+fail_too_wide (Reader *self)
 {
-  self->column = MAX_SIDE + 1;
-  return fail (self, error, TOO_LARGE,
+  self->parser->row = 1;
+  self->parser->column = MAX_SIDE + 1;
+  return FAIL (self, TOO_LARGE, NULL,
       "a kernel has at most %d columns; kernel-x and kernel-y take %d taps",
       MAX_SIDE, MAX_TAPS);
 }
 
 static gboolean
-check_room (Reader *self, GError **error)
+check_room (Reader *self)
 {
-  if (self->row > 1 && self->column > self->width)
-    return fail (self, error, INVALID,
-        "this row is longer than row 1, which "
-        "has %d value%s",
-        self->width, self->width == 1 ? "" : "s");
+  gint row = self->parser->row, column = self->parser->column;
+
+  if (row > 1 && column > self->width)
+    return FAIL (self, INVALID, NULL,
+        "this row is longer than row 1, which has %d value%s", self->width,
+        self->width == 1 ? "" : "s");
 
   if (self->form == GST_CLCONV_TEXT_TAPS) {
-    if (self->row > 1 && self->width > 1)
-      return fail (self, error, INVALID,
+    if (row > 1 && self->width > 1)
+      return FAIL (self, INVALID, NULL,
           "separable taps are one row or one column; a matrix goes in kernel");
-    if (self->values->len == MAX_TAPS)
-      return fail (self, error, TOO_LARGE, "more than %d taps", MAX_TAPS);
-  } else {
-    if (self->row > MAX_SIDE)
-      return fail (
-          self, error, TOO_LARGE, "a kernel has at most %d rows", MAX_SIDE);
-    if (self->column > (is_flat (self) ? MAX_SIDE * MAX_SIDE : MAX_SIDE))
-      return fail_too_wide (self, error);
+    return self->values->len < MAX_TAPS ||
+        FAIL (self, TOO_LARGE, NULL, "more than %d taps", MAX_TAPS);
   }
-  return TRUE;
+  if (row > MAX_SIDE)
+    return FAIL (
+        self, TOO_LARGE, NULL, "a kernel has at most %d rows", MAX_SIDE);
+  return column <= (self->flat ? MAX_WORDS : MAX_SIDE) || fail_too_wide (self);
 }
 
 static gboolean
-read_value (Reader *self, GstClconvSpan span, gchar point, GError **error)
+read_value (Reader *self, const gchar *word)
 {
-  gdouble value = 0;
-  GstClconvNumberResult result = gst_clconv_number_parse (span, point, &value);
+  gboolean is_number = matches ("^" NUMBER ("[.]") "$", word);
+  gdouble value = is_number ? gst_clconv_number_value (word) : NAN;
 
-  if (result == GST_CLCONV_NUMBER_MALFORMED)
-    return fail_at (self, error, INVALID, span,
-        g_str_has_prefix (span.start, "...")
-            ? "stands for values that were left out"
-            : "is not a number");
-  if (result == GST_CLCONV_NUMBER_NOT_FINITE)
-    return fail_at (self, error, INVALID, span, "is not a finite number");
+  if (g_str_has_prefix (word, "..."))
+    return FAIL (self, INVALID, word, "stands for values that were left out");
+  if (!is_number && !matches ("^" NOT_FINITE "$", word))
+    return FAIL (self, INVALID, word, "is not a number");
+  if (isnan (value))
+    return FAIL (self, INVALID, word, "is not a finite number");
 
-  value *= self->body->scale;
-  if (result == GST_CLCONV_NUMBER_TOO_LARGE ||
-      !(fabs (value) <= GST_CLCONV_NUMBER_MAX))
-    return fail_at (self, error, TOO_LARGE, span, "is too large");
-  if (!check_room (self, error))
+  value *= self->parser->scale;
+  if (!(fabs (value) <= MAX_VALUE))
+    return FAIL (self, TOO_LARGE, word, "is too large");
+  if (!check_room (self))
     return FALSE;
 
   g_array_append_val (self->values, value);
-  self->column++;
+  self->parser->column++;
   return TRUE;
 }
 
 /* A word that a spreadsheet marked off as one cell, with a comma in it. */
 static gboolean
-read_comma_cell (Reader *self, GstClconvSpan span, GError **error)
+read_comma_cell (Reader *self, const gchar *word)
 {
-  CommaNumber number = as_comma_number (span);
+  g_autofree gchar *with_point = g_strdelimit (g_strdup (word), ",", '.');
 
-  if (!number.valid)
-    return fail_at (self, error, AMBIGUOUS, span,
+  if (!matches (COMMA_NUMBER, word))
+    return FAIL (self, AMBIGUOUS, word,
         "stands in one cell, but is not one number; write one value to a "
         "cell, without thousands separators");
   if (self->has_points)
-    return fail_at (self, error, AMBIGUOUS, span,
+    return FAIL (self, AMBIGUOUS, word,
         "has a comma, and other values have a point; use one decimal mark, "
         "and no thousands separators");
-  if (!self->decimal_commas_proven && !self->body->semicolon_columns)
-    return fail_at (self, error, AMBIGUOUS, span,
+  if (!self->decimal_commas_proven && !self->parser->semicolon_columns)
+    return FAIL (self, AMBIGUOUS, word,
         "may have a decimal comma or a thousands separator; use a decimal "
         "point, or no separator");
-  return read_value (self, span, ',', error);
+  return read_value (self, with_point);
 }
 
 static gboolean
 is_spaced (const GstClconvWord *word)
 {
-  return word->gap == GST_CLCONV_GAP_SPACE || word->gap == GST_CLCONV_GAP_TAB;
+  return word->gap == GAP_SPACE || word->gap == GAP_TAB;
 }
 
 static gboolean
-read_word (Reader *self, const GstClconvWord *word, GError **error)
+read_word (Reader *self, const GstClconvWord *word)
 {
-  GstClconvSpan rest = word->span;
-
-  if (!gst_clconv_span_has (rest, ','))
-    return read_value (self, rest, '.', error);
-  if (word->quoted || self->tab_columns || self->body->semicolon_columns)
-    return read_comma_cell (self, rest, error);
+  if (!strchr (word->text, ','))
+    return read_value (self, word->text);
+  if (word->quoted || self->tab_columns || self->parser->semicolon_columns)
+    return read_comma_cell (self, word->text);
 
   gboolean beside_space = is_spaced (word) ||
       (word + 1 < self->words + self->n_words && is_spaced (word + 1));
 
   if ((beside_space || self->decimal_commas_likely) &&
-      as_comma_number (rest).valid)
-    return fail_at (self, error, AMBIGUOUS, rest,
+      matches (COMMA_NUMBER, word->text))
+    return FAIL (self, AMBIGUOUS, word->text,
         "may be one value with a decimal comma, or two; use a decimal point, "
         "or a space after the comma");
 
-  for (;;) {
-    const gchar *comma = memchr (rest.start, ',', rest.end - rest.start);
+  g_auto (GStrv) values = g_strsplit (word->text, ",", MAX_WORDS + 2);
 
-    if (!comma)
-      return read_value (self, rest, '.', error);
-    if (!read_value (self, (GstClconvSpan){ rest.start, comma }, '.', error))
-      return FALSE;
-    rest.start = comma + 1;
-    if (rest.end - rest.start > 1 && rest.start[0] == '0' &&
-        g_ascii_isdigit (rest.start[1]))
-      return fail_at (self, error, AMBIGUOUS, rest,
+  for (gchar **value = values; *value; value++) {
+    if (value > values && matches ("^0\\d", *value))
+      return FAIL (self, AMBIGUOUS, *value,
           "looks like the rest of the number before the comma; use a decimal "
           "point, and no thousands separators");
+    if (!read_value (self, *value))
+      return FALSE;
   }
+  return TRUE;
 }
 
 /* A table may stand anywhere on its sheet, but has no holes. */
@@ -308,7 +235,7 @@ follows_empty_cell (const Reader *self, const GstClconvWordRow *row, guint i)
   if (self->even_tabs && i < self->rows[0].n_words &&
       word->tabs_before != self->words[i].tabs_before)
     return TRUE;
-  if (i > 0 || self->n_rows == 1 || self->body->bracketed)
+  if (i > 0 || self->n_rows == 1 || self->parser->bracketed)
     return word->empty_cells_before > 0;
 
   const GstClconvWordRow *other = &self->rows[row == self->rows ? 1 : 0];
@@ -319,101 +246,96 @@ follows_empty_cell (const Reader *self, const GstClconvWordRow *row, guint i)
 }
 
 static gboolean
-read_row (Reader *self, const GstClconvWordRow *row, GError **error)
+read_row (Reader *self, const GstClconvWordRow *row)
 {
+  GstClconvParser *parser = self->parser;
+
   for (guint i = 0; i < row->n_words; i++) {
     const GstClconvWord *word = &self->words[row->first_word + i];
 
-    self->line = word->line;
+    parser->line = word->line;
     if (follows_empty_cell (self, row, i))
-      return fail (self, error, INVALID, "a cell is empty; write 0 for zero");
-    if (self->body->semicolon_columns && i > 0 &&
-        word->gap != GST_CLCONV_GAP_SEMICOLON)
-      return fail_at (self, error, AMBIGUOUS, word->span,
+      return FAIL (self, INVALID, NULL, "a cell is empty; write 0 for zero");
+    if (parser->semicolon_columns && i > 0 && word->gap != GAP_SEMICOLON)
+      return FAIL (self, AMBIGUOUS, word->text,
           "shares a cell with the value before it, as \";\" splits columns "
           "where several lines have one; write each row on its own line");
-    if (!read_word (self, word, error))
+    if (!read_word (self, word))
       return FALSE;
   }
   if (self->one_list && row != &self->rows[self->n_rows - 1])
     return TRUE;
 
-  if (self->row == 1)
-    self->width = self->column - 1;
-  if (self->column <= self->width)
-    return fail (self, error, INVALID,
+  if (parser->row == 1)
+    self->width = parser->column - 1;
+  if (parser->column <= self->width)
+    return FAIL (self, INVALID, NULL,
         "a value is missing, as row 1 has %d values", self->width);
-  self->row++;
-  self->column = 1;
+  parser->row++;
+  parser->column = 1;
   return TRUE;
 }
 
 static GstClconvMatrix *
-read_matrix (Reader *self, GError **error)
+read_matrix (GstClconvParser *parser, GstClconvTextForm form)
 {
-  survey (self);
-  self->one_list = is_wrapped_list (self);
-  for (guint i = 0; i < self->n_rows; i++) {
-    if (!read_row (self, &self->rows[i], error))
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  Reader self = { .parser = parser,
+    .form = form,
+    .words = &g_array_index (parser->words, GstClconvWord, 0),
+    .rows = &g_array_index (parser->rows, GstClconvWordRow, 0),
+    .n_words = parser->words->len,
+    .n_rows = parser->rows->len,
+    .values = values };
+
+  survey (&self);
+  parser->row = parser->column = 1;
+  for (guint i = 0; i < self.n_rows; i++) {
+    if (!read_row (&self, &self.rows[i]))
       return NULL;
   }
 
-  gint count = (gint) self->values->len;
-  gint width = self->width, height = self->row - 1;
+  gint count = (gint) values->len, width = self.width;
   gint side = (gint) lround (sqrt (count));
 
-  if (self->form == GST_CLCONV_TEXT_TAPS) {
+  if (form == GST_CLCONV_TEXT_TAPS) {
     width = count;
-    height = 1;
-  } else if (is_flat (self) && side * side == count && side % 2 == 1) {
-    width = height = side;
+  } else if (self.flat && side * side == count && side % 2 == 1) {
+    width = side;
   } else if (width > MAX_SIDE) {
-    self->row = 1;
-    fail_too_wide (self, error);
+    fail_too_wide (&self);
     return NULL;
   }
   return gst_clconv_matrix_new_from (
-      width, height, &g_array_index (self->values, gdouble, 0));
+      width, count / width, &g_array_index (values, gdouble, 0));
+}
+
+static void
+clear_word (gpointer word)
+{
+  g_free (((GstClconvWord *) word)->text);
 }
 
 GstClconvMatrix *
 gst_clconv_text_parse (
     const gchar *text, GstClconvTextForm form, GError **error)
 {
-  g_return_val_if_fail (text != NULL, NULL);
-
-  if (strlen (text) > MAX_TEXT) {
-    g_set_error_literal (error, GST_CLCONV_TEXT_ERROR, TOO_LARGE,
-        "the text is far longer than any kernel");
-    return NULL;
-  }
-
   g_autofree gchar *valid = g_utf8_make_valid (text, -1);
-  g_auto (GstClconvTextBody) body = { 0 };
-  g_auto (GstClconvTextWords) split = { 0 };
-
-  if (!gst_clconv_text_body_find (&body, valid, error) ||
-      !gst_clconv_text_words_split (&split, &body, error))
-    return NULL;
-  if (split.rows->len == 0) {
-    g_set_error_literal (error, GST_CLCONV_TEXT_ERROR, INVALID,
-        "row 1, column 1: the kernel is empty");
-    return NULL;
-  }
-
-  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gdouble));
-  Reader reader = {
-    .form = form,
-    .body = &body,
-    .split = &split,
-    .words = &g_array_index (split.words, GstClconvWord, 0),
-    .rows = &g_array_index (split.rows, GstClconvWordRow, 0),
-    .n_words = split.words->len,
-    .n_rows = split.rows->len,
-    .values = values,
-    .row = 1,
-    .column = 1,
+  g_autoptr (GArray) words = g_array_new (FALSE, FALSE, sizeof (GstClconvWord));
+  g_autoptr (GArray) rows =
+      g_array_new (FALSE, FALSE, sizeof (GstClconvWordRow));
+  GstClconvParser parser = {
+    .error = error, .line = 1, .scale = 1, .words = words, .rows = rows
   };
+  GstClconvMatrix *matrix = NULL;
 
-  return read_matrix (&reader, error);
+  g_array_set_clear_func (words, clear_word);
+  if (strlen (text) > MAX_TEXT)
+    gst_clconv_parser_fail (
+        &parser, TOO_LARGE, NULL, "the text is far longer than any kernel");
+  else if (gst_clconv_parser_find_body (&parser, valid) &&
+      gst_clconv_parser_split (&parser))
+    matrix = read_matrix (&parser, form);
+  g_free (parser.body);
+  return matrix;
 }

@@ -1,423 +1,250 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "filter/text/gstclconvtextbody.h"
+/* The first step: taking away what surrounds the values. */
 
-#include "filter/text/gstclconvtext.h"
+#include "filter/text/gstclconvtextparser.h"
 
-#define BLANKS " \t\n"
-#define SEPARATORS " \t,;\"'[](){}"
+#include <math.h>
 
-/* These bound the time spent on a large file that is no kernel. */
+/* Bounds the time spent on a large file that is no kernel. */
 #define MAX_TITLES 200
-#define MAX_CODE_LENGTH 200
 
-#define QUOTED_CHARACTERS 24
+#define SEPARATORS " \t,;\"'[\\](){}"
+#define WORD "[^" SEPARATORS "]++"
+#define NUMERIC "(?:" NUMBER ("[.]") "|" NUMBER (",") "|" NOT_FINITE ")"
+#define FIRST_WORD_IS_NUMERIC \
+  "^[" SEPARATORS "]*+" NUMERIC "(?![^" SEPARATORS "])"
+#define FILLED_LINE "(?m)^[ \t,;\"]*+.++"
 
-#define NAME "[A-Za-z_][\\w.]*"
-#define FACTOR "\\(?\\s*(?<factor>[-+.\\d][-+./\\deE]*?)\\s*\\)?"
+#define NAME "[A-Za-z_][\\w.]*+"
+#define FACTOR "\\(?\\s*+(?<factor>" NUMBER ("[.]") ")\\s*+\\)?"
 
-/* k = 1/16 * np.array( */
-static const gchar code_before[] = "^\\s*(" NAME "\\s*=\\s*)?"
-                                   "(" FACTOR "\\s*\\.?(?<operator>\\*)\\s*)?"
-                                   "(" NAME "\\s*\\(\\s*)?$";
+/* Up to the bracket that opens the values: k = 1/16 * np.array( */
+static const gchar code_before[] =
+    "^\\s*+(?:(?=\\([^[{\n]*+(?!.))|"
+    "(?:" NAME "\\s*+=\\s*+)?(?:" FACTOR "\\s*+\\.?(?<operator>\\*)\\s*+)?"
+    "(?:" NAME "\\s*+\\(\\s*+)?(?=[[{]))";
 
 /* , dtype=np.float32) / 16; */
 static const gchar code_after[] =
-    "^(\\s*,\\s*(dtype\\s*=\\s*)?['\"]?" NAME "['\"]?)?[\\s,]*\\)?\\s*"
-    "(\\.?(?<operator>[*/])\\s*" FACTOR ")?[\\s;]*$";
+    "^\\s*+(?:,\\s*+(?:dtype\\s*+=\\s*+)?['\"]?" NAME "['\"]?)?[\\s,]*+\\)?"
+    "\\s*+(?:\\.?(?<operator>[*/])\\s*+" FACTOR ")?[\\s;]*+$";
 
-/* Whether @p, in @text, is at the space of "2 000". */
-static gboolean
-groups_thousands (const gchar *text, const gchar *p)
-{
-  return p > text && g_ascii_isdigit (p[-1]) &&
-      strspn (g_utf8_next_char (p), "0123456789") == 3;
-}
-
-/* The ASCII for the character at @p where there is one, or 0 to drop it. */
-static gunichar
-plain_character (const gchar *text, const gchar *p)
-{
-  gunichar c = g_utf8_get_char (p);
-
-  switch (c) {
-    case '\r':
-      return p[1] == '\n' ? 0 : '\n';
-    case 0x0085: /* next line */
-    case 0x2028: /* line separator */
-    case 0x2029: /* paragraph separator */
-      return '\n';
-    case 0x2010: /* hyphen */
-    case 0x2011: /* non-breaking hyphen */
-    case 0x2012: /* figure dash */
-    case 0x2013: /* en dash */
-    case 0x2212: /* minus sign */
-      return '-';
-    case 0x201c:
-    case 0x201d:
-      return '"';
-    case 0x2044: /* fraction slash */
-      return '/';
-    case 0x200b: /* zero width space */
-    case 0xfeff: /* byte order mark */
-      return 0;
-    default:
-      break;
-  }
-  if (c >= 0xff01 && c <= 0xff5e) /* full-width forms */
-    return c - 0xff01 + '!';
-  if (c >= 0x80 && g_unichar_isspace (c) && !groups_thousands (text, p))
-    return ' ';
-  return c;
-}
-
-/* Markdown's code fences count as comments. #REF! does not: a row that began
- * with it would vanish. */
-static gboolean
-begins_comment (GstClconvSpan rest)
-{
-  if (*rest.start == '#')
-    return gst_clconv_number_error_length (rest) == 0;
-  if (*rest.start != '`' || strncmp (rest.start, "```", 3) != 0)
-    return FALSE;
-
-  const gchar *p = rest.start + 3;
-
-  while (g_ascii_isalpha (*p) || *p == ' ')
-    p++;
-  return p == rest.end || gst_clconv_char_in (*p, "\r\n");
-}
+/* In this order. Markdown's code fences count as comments. #REF! does not: a
+ * row that began with it would vanish. */
+static const gchar *const replacements[][2] = {
+  { "\r\n?|\xc2\x85|\u2028|\u2029", "\n" },
+  { "(?!" SHEET_ERROR ")#.*+|```[A-Za-z ]*+(?!.)", "" },
+  { "\u2010|\u2011|\u2012|\u2013|\u2212", "-" }, /* hyphens, dashes, minus */
+  { "\u201c|\u201d", "\"" }, { "\u2044", "/" },
+  { "\u200b|\ufeff", "" }, /* zero width space, byte order mark */
+};
 
 static gchar *
-plain_text (const gchar *text)
+plain_text (const gchar *original)
 {
-  const gchar *end = text + strlen (text);
-  GString *plain = g_string_sized_new (end - text);
-  gboolean in_comment = FALSE;
+  g_autofree gchar *text = g_strdup (original);
+  GString *plain = g_string_new (NULL);
 
-  for (const gchar *p = text; p < end; p = g_utf8_next_char (p)) {
-    gunichar c = plain_character (text, p);
+  for (gsize i = 0; i < G_N_ELEMENTS (replacements); i++) {
+    g_autofree gchar *before = text;
 
-    in_comment =
-        c != '\n' && (in_comment || begins_comment ((GstClconvSpan){ p, end }));
-    if (c != 0 && !in_comment)
-      g_string_append_unichar (plain, c);
+    text = g_regex_replace_literal (gst_clconv_regex (replacements[i][0]),
+        before, -1, 0, replacements[i][1], 0, NULL);
+  }
+  for (const gchar *p = text; *p; p = g_utf8_next_char (p)) {
+    gunichar c = g_utf8_get_char (p);
+
+    if (c >= 0xff01 && c <= 0xff5e) /* full-width forms */
+      c -= 0xff01 - '!';
+    /* The no-break space of "2 000" must not make two values of it. */
+    if (c >= 0x80 && g_unichar_isspace (c) &&
+        !(p > text && g_ascii_isdigit (p[-1]) &&
+            strspn (g_utf8_next_char (p), "0123456789") == 3))
+      c = ' ';
+    g_string_append_unichar (plain, c);
   }
   return g_string_free (plain, FALSE);
 }
 
-/* Cuts @rest at the first of @separators and returns what came before. */
-static GstClconvSpan
-take_until (GstClconvSpan *rest, const gchar *separators)
+/* A shell or a config file may leave the quotes around the whole text. */
+static gchar *
+without_outer_quotes (const gchar *text)
 {
-  GstClconvSpan piece = { rest->start, rest->start };
+  g_autoptr (GMatchInfo) match =
+      search ("^[ \t\n]*+(?|\"([^\"]*+)\"|'([^']*+)')[ \t\n]*+$", text);
+  g_autofree gchar *inner = g_match_info_fetch (match, 1);
 
-  while (piece.end < rest->end && !gst_clconv_char_in (*piece.end, separators))
-    piece.end++;
-  rest->start = piece.end < rest->end ? piece.end + 1 : rest->end;
-  return piece;
-}
-
-/* As take_until(), but a cell in double quotes is taken whole. */
-static GstClconvSpan
-take_cell (GstClconvSpan *rest, const gchar *separators)
-{
-  const gchar *start = rest->start;
-
-  if (*start == '"') {
-    rest->start++;
-    take_until (rest, "\"");
-  }
-  return gst_clconv_span_trim (
-      (GstClconvSpan){ start, take_until (rest, separators).end }, " \t\"");
-}
-
-static gboolean
-is_empty (GstClconvSpan span)
-{
-  return span.start == span.end;
-}
-
-static gboolean
-is_numeric (GstClconvSpan span)
-{
-  return gst_clconv_number_parse (span, '.', NULL) !=
-      GST_CLCONV_NUMBER_MALFORMED ||
-      gst_clconv_number_parse (span, ',', NULL) != GST_CLCONV_NUMBER_MALFORMED;
+  return g_strdup (inner && !matches ("^" NUMERIC "$", inner) ? inner : text);
 }
 
 typedef struct {
-  gint all;
-  gint numeric;
+  gint all, numeric;
   gint nearly_numeric; /* "5%", "1.2.3", and the numeric ones */
 } CellCount;
 
-/* With @separator NULL, counts words. */
+/* With @separator 0, counts words. A cell in double quotes is taken whole. */
 static CellCount
-count_cells (GstClconvSpan line, const gchar *separator)
+count_cells (const gchar *line, gchar separator)
 {
+  g_autofree gchar *pattern = separator
+      ? g_strdup_printf ("(?:\"[^\"]*+\"?|[^%c])[^%c]*+", separator, separator)
+      : g_strdup (WORD);
+  g_autoptr (GMatchInfo) match = search (pattern, line);
   CellCount count = { 0 };
 
   /* No row is longer, so the rest cannot change the verdict. */
-  while (!is_empty (line) && count.all <= GST_CLCONV_TEXT_MAX_TAPS) {
-    GstClconvSpan cell = separator ? take_cell (&line, separator)
-                                   : take_until (&line, SEPARATORS);
-    GstClconvSpan digits = gst_clconv_span_trim (cell, "+-.");
+  for (; g_match_info_matches (match) && count.all <= MAX_TAPS;
+       g_match_info_next (match, NULL)) {
+    g_autofree gchar *cell = g_match_info_fetch (match, 0);
 
-    count.all += !is_empty (cell);
-    count.numeric += is_numeric (cell);
-    count.nearly_numeric +=
-        !is_empty (digits) && g_ascii_isdigit (*digits.start);
+    g_strstrip (g_strdelimit (cell, "\"", ' '));
+    count.all += *cell != '\0';
+    count.numeric += matches ("^" NUMERIC "$", cell);
+    count.nearly_numeric += g_ascii_isdigit (cell[strspn (cell, "+-.")]);
   }
   return count;
 }
 
-/* Matches @code against @pattern and applies the factor in it to @scale. */
-static gboolean
-match_code (const gchar *pattern, GstClconvSpan code, gdouble *scale)
-{
-  code = gst_clconv_span_trim (code, BLANKS);
-  if (is_empty (code))
-    return TRUE;
-  if (code.end - code.start > MAX_CODE_LENGTH)
-    return FALSE;
-
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-  g_autofree gchar *string = g_strndup (code.start, code.end - code.start);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  if (!g_regex_match (regex, string, 0, &match))
-    return FALSE;
-
-  g_autofree gchar *factor = g_match_info_fetch_named (match, "factor");
-  g_autofree gchar *sign = g_match_info_fetch_named (match, "operator");
-  gdouble value = 0;
-
-  if (!factor || !*factor)
-    return TRUE;
-
-  GstClconvSpan span = { factor, factor + strlen (factor) };
-
-  /* "/ 1/16" divides by 16 in one reading and multiplies in the other. */
-  if (gst_clconv_number_parse (span, '.', &value) != GST_CLCONV_NUMBER_OK ||
-      (*sign == '/' && (value == 0 || gst_clconv_span_has (span, '/'))))
-    return FALSE;
-  *scale = *sign == '/' ? *scale / value : *scale * value;
-  return TRUE;
-}
-
-/* The bracket in @line that opens a list of values, or NULL. */
+/* Where the match ends in its text, or NULL. */
 static const gchar *
-find_opening (GstClconvSpan line, gdouble *scale)
+end_of (const GMatchInfo *match)
 {
-  GstClconvSpan rest = line;
-  GstClconvSpan code = take_until (&rest, "[{");
+  gint end;
 
-  if (code.end == line.end) {
-    line = gst_clconv_span_trim (line, BLANKS);
-    return !is_empty (line) && *line.start == '(' ? line.start : NULL;
-  }
-  return match_code (code_before, code, scale) ? code.end : NULL;
+  return g_match_info_fetch_pos (match, 0, NULL, &end)
+      ? g_match_info_get_string (match) + end
+      : NULL;
 }
 
 static gboolean
-holds_only_values (GstClconvSpan line)
+holds_only_values (const gchar *line)
 {
-  gdouble scale = 1;
-  const gchar *opening = find_opening (line, &scale);
+  g_autoptr (GMatchInfo) code = search (code_before, line);
+  const gchar *list = end_of (code);
+  CellCount words = count_cells (list ? list : line, 0);
 
-  if (opening) {
-    GstClconvSpan rest =
-        gst_clconv_span_trim ((GstClconvSpan){ opening, line.end }, SEPARATORS);
-
-    return is_empty (rest) || is_numeric (take_until (&rest, SEPARATORS));
-  }
-
-  CellCount words = count_cells (line, NULL);
-
+  if (list)
+    return words.all == 0 || matches (FIRST_WORD_IS_NUMERIC, list);
   return words.all > 0 && words.numeric == words.all;
 }
 
-/* What splits @line into cells of one value each, or NULL if it takes spaces.
- */
-static const gchar *
-find_separator (GstClconvSpan line)
+/* What splits @line into cells of one value each, or 0 if it takes spaces. */
+static gchar
+find_separator (const gchar *line)
 {
-  static const gchar *const separators[] = { ";", "\t", "," };
+  for (const gchar *separator = ";\t,"; *separator; separator++) {
+    CellCount cells = count_cells (line, *separator);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (separators); i++) {
-    CellCount cells = count_cells (line, separators[i]);
-
-    if (gst_clconv_span_has (line, *separators[i]) &&
-        cells.numeric == cells.all)
-      return separators[i];
+    if (strchr (line, *separator) && cells.numeric == cells.all)
+      return *separator;
   }
-  return NULL;
+  return 0;
 }
 
 /* "Blur 3 x 3,," is a title above "1,2,1"; "x 2 1" above "1 2 1" is a slip. */
 static gboolean
-is_title (GstClconvSpan line, const gchar *separator)
+is_title (const gchar *line, gchar separator)
 {
-  GstClconvSpan rest = gst_clconv_span_trim (line, SEPARATORS);
-
-  if (separator && !gst_clconv_span_has (line, *separator) &&
-      is_numeric (take_until (&rest, SEPARATORS)))
-    return FALSE;
-
   CellCount cells = count_cells (line, separator);
 
+  if (!strchr (line, separator) && matches (FIRST_WORD_IS_NUMERIC, line))
+    return FALSE;
   return cells.numeric == 0 &&
       (cells.all < 2 || cells.nearly_numeric < cells.all);
-}
-
-static gboolean
-is_blank (GstClconvSpan line)
-{
-  return is_empty (gst_clconv_span_trim (line, " \t,;\""));
 }
 
 /* Where no line will do as the first row, this picks the one whose fault is
  * the most useful to report. */
 static const gchar *
-skip_titles (GstClconvSpan text)
+skip_titles (const gchar *text)
 {
-  GstClconvSpan rest = text, first_row = { text.end, text.end };
-  const gchar *separator = NULL;
+  g_autoptr (GMatchInfo) match = search (FILLED_LINE, text);
+  const gchar *first_row = text, *titles[MAX_TITLES + 1];
+  gchar separator = 0;
+  gint n_titles = 0;
 
-  for (gint n_titles = 0; !is_empty (rest) && n_titles <= MAX_TITLES;) {
-    GstClconvSpan line = take_until (&rest, "\n");
+  for (; g_match_info_matches (match) && n_titles <= MAX_TITLES;
+       g_match_info_next (match, NULL)) {
+    g_autofree gchar *line = g_match_info_fetch (match, 0);
+    const gchar *start = end_of (match) - strlen (line);
 
-    if (is_blank (line))
-      continue;
     if (holds_only_values (line)) {
-      first_row = line;
+      first_row = start;
       separator = find_separator (line);
       break;
     }
-    n_titles++;
+    titles[n_titles++] = start;
   }
+  for (gint i = 0; i < n_titles; i++) {
+    g_autofree gchar *line = g_strndup (titles[i], strcspn (titles[i], "\n"));
 
-  rest = text;
-  for (gint n_titles = 0;
-       rest.start < first_row.start && n_titles <= MAX_TITLES;) {
-    GstClconvSpan line = take_until (&rest, "\n");
-
-    if (is_blank (line))
-      continue;
     if (!is_title (line, separator))
-      return line.start;
-    n_titles++;
+      return titles[i];
   }
-  return is_empty (first_row) ? text.start : first_row.start;
+  return first_row;
 }
 
+/* Applies the factor, if @code has one. "/ 1/16" divides by 16 in one reading
+ * and multiplies in the other, so that fails. */
 static gboolean
-has_semicolon_columns (GstClconvSpan text)
+apply_factor (GstClconvParser *self, const GMatchInfo *code)
 {
-  gint n_lines = 0;
+  g_autofree gchar *factor = g_match_info_fetch_named (code, "factor");
+  g_autofree gchar *sign = g_match_info_fetch_named (code, "operator");
+  gboolean divides = g_strcmp0 (sign, "/") == 0;
+  gdouble value = factor && *factor ? gst_clconv_number_value (factor) : 1;
 
-  while (!is_empty (text) && n_lines < 2) {
-    GstClconvSpan line = gst_clconv_span_trim (take_until (&text, "\n"), " \t");
-
-    if (line.end - line.start == 5 && strncmp (line.start, "sep=;", 5) == 0)
-      return TRUE;
-    take_until (&line, ";");
-    n_lines += !is_empty (line);
-  }
-  return n_lines == 2;
+  self->scale = divides ? self->scale / value : self->scale * value;
+  return isfinite (value) && !(divides && (value == 0 || strchr (factor, '/')));
 }
 
-/* A shell or a config file may leave the quotes around the whole text. */
-static GstClconvSpan
-without_outer_quotes (GstClconvSpan text)
-{
-  GstClconvSpan quoted = gst_clconv_span_trim (text, BLANKS);
-
-  if (quoted.end - quoted.start < 2 ||
-      !gst_clconv_char_in (*quoted.start, "\"'") ||
-      quoted.end[-1] != *quoted.start)
-    return text;
-
-  GstClconvSpan inner = { quoted.start + 1, quoted.end - 1 };
-
-  return gst_clconv_span_has (inner, *quoted.start) || is_numeric (inner)
-      ? text
-      : inner;
-}
-
-/* Ends the values with their last bracket. What follows must be code. */
+/* Ends the body with its last bracket. What follows must be code. */
 static gboolean
-cut_after_brackets (GstClconvTextBody *body, GError **error)
+cut_after_brackets (GstClconvParser *self)
 {
-  GstClconvSpan after = body->values;
-  const gchar *closing = *after.start == '(' ? ")" : "]}";
+  gchar *after = self->body + strlen (self->body);
 
-  after.start = after.end;
-  while (after.start > body->values.start &&
-      !gst_clconv_char_in (after.start[-1], closing))
-    after.start--;
-  if (after.start == body->values.start)
+  while (after > self->body &&
+      !strchr (*self->body == '(' ? ")" : "]}", after[-1]))
+    after--;
+  if (after == self->body)
     return TRUE; /* the open bracket is reported with its row */
 
-  if (!match_code (code_after, after, &body->scale)) {
-    g_autofree gchar *quoted =
-        gst_clconv_text_body_quote (gst_clconv_span_trim (after, BLANKS));
+  g_autoptr (GMatchInfo) code = search (code_after, after);
 
-    g_set_error (error, GST_CLCONV_TEXT_ERROR, GST_CLCONV_TEXT_ERROR_INVALID,
-        "%s after the last bracket is not understood", quoted);
-    return FALSE;
-  }
-  body->final_semicolon = gst_clconv_span_has (after, ';');
-  body->values.end = after.start;
+  if (!g_match_info_matches (code) || !apply_factor (self, code))
+    return gst_clconv_parser_fail (self, INVALID, g_strstrip (after),
+        "after the last bracket is not understood");
+  self->final_semicolon = strchr (after, ';') != NULL;
+  *after = '\0';
   return TRUE;
 }
 
+/* Told by a "sep=;" line, or by two lines that go on after a semicolon. */
+static gboolean
+has_semicolon_columns (const gchar *text)
+{
+  g_autoptr (GMatchInfo) match = search (";[ \t]*+.++", text);
+
+  return matches ("(?m)^[ \t]*+sep=;[ \t]*+$", text) ||
+      (g_match_info_matches (match) && g_match_info_next (match, NULL));
+}
+
 gboolean
-gst_clconv_text_body_find (
-    GstClconvTextBody *body, const gchar *text, GError **error)
+gst_clconv_parser_find_body (GstClconvParser *self, const gchar *text)
 {
-  *body = (GstClconvTextBody){
-    .text = plain_text (text), .first_line = 1, .scale = 1
-  };
+  g_autofree gchar *plain = plain_text (text);
+  g_autofree gchar *all = without_outer_quotes (plain);
+  const gchar *start = skip_titles (all);
+  g_autoptr (GMatchInfo) code = search (code_before, start);
 
-  GstClconvSpan all = without_outer_quotes (
-      (GstClconvSpan){ body->text, body->text + strlen (body->text) });
-  GstClconvSpan rest = { skip_titles (all), all.end };
-
-  body->values = rest;
-  for (const gchar *p = body->text; p < rest.start; p++)
-    body->first_line += *p == '\n';
-
-  const gchar *opening = find_opening (take_until (&rest, "\n"), &body->scale);
-
-  if (!opening) {
-    body->semicolon_columns = has_semicolon_columns (all);
-    return TRUE;
-  }
-  body->bracketed = TRUE;
-  body->values.start = opening;
-  return cut_after_brackets (body, error);
-}
-
-void
-gst_clconv_text_body_clear (GstClconvTextBody *body)
-{
-  g_clear_pointer (&body->text, g_free);
-}
-
-gchar *
-gst_clconv_text_body_quote (GstClconvSpan span)
-{
-  GString *quoted = g_string_new ("\"");
-  const gchar *p = span.start;
-
-  for (gint i = 0; i < QUOTED_CHARACTERS && p < span.end; i++) {
-    gunichar c = g_utf8_get_char (p);
-
-    g_string_append_unichar (quoted, g_unichar_iscntrl (c) ? ' ' : c);
-    p = g_utf8_next_char (p);
-  }
-  g_string_append (quoted, p < span.end ? "...\"" : "\"");
-  return g_string_free (quoted, FALSE);
+  self->bracketed = g_match_info_matches (code) && apply_factor (self, code);
+  self->semicolon_columns = !self->bracketed && has_semicolon_columns (all);
+  if (self->bracketed)
+    start = end_of (code);
+  for (const gchar *p = all; p < start; p++)
+    self->line += *p == '\n';
+  self->body = g_strdup (start);
+  return !self->bracketed || cut_after_brackets (self);
 }

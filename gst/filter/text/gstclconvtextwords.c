@@ -1,19 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "filter/text/gstclconvtextwords.h"
+/* The second step: cutting the body into rows of words. */
 
-#include "filter/text/gstclconvtext.h"
+#include "filter/text/gstclconvtextparser.h"
 
-#define MAX_WORDS (GST_CLCONV_TEXT_MAX_SIDE * GST_CLCONV_TEXT_MAX_SIDE)
 #define MAX_DEPTH 2
 #define OPENING "[{("
 #define CLOSING "]})"
 
 typedef struct {
-  const GstClconvTextBody *body;
-  GstClconvTextWords *result;
-  GstClconvSpan rest;
-  gint line;
+  GstClconvParser *parser;
+  const gchar *rest;
+  const gchar *separators;
 
   gint depth;
   gchar awaited[MAX_DEPTH]; /* the closing bracket of each open one */
@@ -26,58 +24,49 @@ typedef struct {
 } Splitter;
 
 static gboolean
-fail (const Splitter *self, const gchar *cause, GError **error)
+fail (const Splitter *self, const gchar *cause)
 {
-  g_set_error (error, GST_CLCONV_TEXT_ERROR, GST_CLCONV_TEXT_ERROR_INVALID,
-      "row %u, column %u: %s", self->result->rows->len + 1,
-      self->row.n_words + 1, cause);
-  return FALSE;
+  self->parser->row = (gint) self->parser->rows->len + 1;
+  self->parser->column = (gint) self->row.n_words + 1;
+  return gst_clconv_parser_fail (self->parser, INVALID, NULL, "%s", cause);
 }
 
 static void
 end_row (Splitter *self)
 {
-  self->row.ends_with_comma = self->gap == GST_CLCONV_GAP_COMMA;
+  self->row.ends_with_comma = self->gap == GAP_COMMA;
   if (self->row.n_words > 0)
-    g_array_append_val (self->result->rows, self->row);
-  self->row = (GstClconvWordRow){ .first_word = self->result->words->len };
-  self->gap = GST_CLCONV_GAP_NONE;
+    g_array_append_val (self->parser->rows, self->row);
+  self->row = (GstClconvWordRow){ .first_word = self->parser->words->len };
+  self->gap = GAP_NONE;
   self->n_delimiters = 0;
 }
 
-static void
-widen_gap (Splitter *self, GstClconvGap gap)
-{
-  self->gap = MAX (self->gap, gap);
-  self->n_delimiters += gap >= GST_CLCONV_GAP_COMMA;
-  self->row.n_tabs += gap == GST_CLCONV_GAP_TAB;
-}
-
 static gboolean
-open_bracket (Splitter *self, gchar bracket, GError **error)
+open_bracket (Splitter *self, gchar bracket)
 {
   if (self->depth == MAX_DEPTH)
-    return fail (self, "brackets are nested more than two deep", error);
+    return fail (self, "brackets are nested more than two deep");
   if (self->depth > 0 && self->depth == self->depth_of_values)
-    return fail (self, "a list stands among single values", error);
-  if (self->depth == 0 && bracket == '(' && self->result->words->len > 0)
-    return fail (self, "write a negative value with a minus sign", error);
+    return fail (self, "a list stands among single values");
+  if (self->depth == 0 && bracket == '(' && self->parser->words->len > 0)
+    return fail (self, "write a negative value with a minus sign");
 
   end_row (self);
-  self->result->nested |= self->depth > 0;
-  self->result->n_lists++;
+  self->parser->nested |= self->depth > 0;
+  self->parser->n_lists++;
   self->awaited[self->depth++] = CLOSING[strchr (OPENING, bracket) - OPENING];
   self->list_is_empty = TRUE;
   return TRUE;
 }
 
 static gboolean
-close_bracket (Splitter *self, gchar bracket, GError **error)
+close_bracket (Splitter *self, gchar bracket)
 {
   if (self->depth == 0 || self->awaited[self->depth - 1] != bracket)
-    return fail (self, "this closing bracket matches no opening one", error);
+    return fail (self, "this closing bracket matches no opening one");
   if (self->list_is_empty)
-    return fail (self, "the brackets are empty", error);
+    return fail (self, "the brackets are empty");
 
   end_row (self);
   self->depth--;
@@ -85,159 +74,115 @@ close_bracket (Splitter *self, gchar bracket, GError **error)
 }
 
 static gboolean
-ends_word (const Splitter *self, const gchar *p)
+add_separator (Splitter *self, gchar c)
 {
-  return p == self->rest.end || gst_clconv_char_in (*p, " \t\n,;") ||
-      (self->body->bracketed && gst_clconv_char_in (*p, OPENING CLOSING));
-}
+  static const gchar gaps[] = " \t,;"; /* from GAP_SPACE on */
 
-static gboolean
-take_quoted (Splitter *self, GstClconvSpan *span)
-{
-  const gchar *start = self->rest.start, *p = start + 1;
+  if (strchr (OPENING, c))
+    return open_bracket (self, c);
+  if (strchr (CLOSING, c))
+    return close_bracket (self, c);
 
-  if (!gst_clconv_char_in (*start, "\"'"))
-    return FALSE;
-  while (p < self->rest.end && *p != *start && *p != '\n')
-    p++;
-  if (p == self->rest.end || *p != *start || !ends_word (self, p + 1))
-    return FALSE;
+  /* NumPy and JSON printers wrap a long row within its brackets. */
+  self->parser->line += c == '\n';
+  if (c == '\n' && self->depth == MAX_DEPTH)
+    c = ' ';
 
-  *span = gst_clconv_span_trim ((GstClconvSpan){ start + 1, p }, " \t");
-  self->rest.start = p + 1;
+  if (c == '\n' || (c == ';' && !self->parser->semicolon_columns)) {
+    self->parser->semicolon_rows |= c == ';';
+    end_row (self);
+  } else {
+    self->gap = MAX (self->gap, GAP_SPACE + strchr (gaps, c) - gaps);
+    self->n_delimiters += c == ',' || c == ';';
+    self->row.n_tabs += c == '\t';
+  }
   return TRUE;
 }
 
-static GstClconvSpan
+/* NULL unless the next word is in quotes. */
+static gchar *
+take_quoted (Splitter *self)
+{
+  const gchar *start = self->rest;
+  const gchar *end = strchr ("\"'", *start)
+      ? strpbrk (start + 1, *start == '"' ? "\"\n" : "'\n")
+      : NULL;
+
+  if (!end || *end == '\n' || !strchr (self->separators, end[1]))
+    return NULL;
+  self->rest = end + 1;
+  return g_strstrip (g_strndup (start + 1, end - start - 1));
+}
+
+static gchar *
 take_bare (Splitter *self)
 {
-  GstClconvSpan span = { self->rest.start, self->rest.start + 1 };
+  const gchar *start = self->rest, *end = start;
 
-  while (!ends_word (self, span.end) ||
-      (span.end + 1 < self->rest.end && *span.end == ',' &&
-          g_ascii_isdigit (span.end[-1]) && g_ascii_isdigit (span.end[1])))
-    span.end++;
-  self->rest.start = span.end;
-  return span;
-}
-
-/* MATLAB's "..." joins two lines; anywhere else it is NumPy's omission. */
-static gboolean
-skip_continuation (Splitter *self, GstClconvSpan word)
-{
-  const gchar *p = word.end;
-
-  if (word.end - word.start != 3 || strncmp (word.start, "...", 3) != 0 ||
-      self->depth != 1 || self->result->nested)
-    return FALSE;
-  while (p < self->rest.end && gst_clconv_char_in (*p, " \t"))
-    p++;
-  if (p == self->rest.end || *p != '\n')
-    return FALSE;
-
-  self->rest.start = p + 1;
-  self->line++;
-  return TRUE;
+  do
+    end += 1 + strcspn (end + 1, self->separators);
+  while (*end == ',' && g_ascii_isdigit (end[-1]) && g_ascii_isdigit (end[1]));
+  self->rest = end;
+  return g_strndup (start, end - start);
 }
 
 static gboolean
-add_word (Splitter *self, GError **error)
+add_word (Splitter *self)
 {
+  GstClconvParser *parser = self->parser;
   gboolean first = self->row.n_words == 0;
+  g_autofree gchar *text = take_quoted (self);
   GstClconvWord word = {
-    .gap = first ? GST_CLCONV_GAP_NONE : self->gap,
+    .quoted = text != NULL,
+    .gap = first ? GAP_NONE : self->gap,
     .empty_cells_before = MAX (0, self->n_delimiters - !first),
     .tabs_before = self->row.n_tabs,
-    .line = self->line,
+    .line = parser->line,
   };
 
-  word.quoted = take_quoted (self, &word.span);
-  if (!word.quoted)
-    word.span = take_bare (self);
-  if (word.span.start == word.span.end || skip_continuation (self, word.span))
+  if (!text)
+    text = take_bare (self);
+  if (!*text)
     return TRUE;
 
-  if (self->body->bracketed) {
-    if (self->depth != (self->result->nested ? 2 : 1) ||
+  /* MATLAB's "..." joins two lines; anywhere else it is NumPy's omission. */
+  if (g_str_equal (text, "...") && self->depth == 1 && !parser->nested &&
+      self->rest[strspn (self->rest, " \t")] == '\n') {
+    self->rest = strchr (self->rest, '\n') + 1;
+    parser->line++;
+    return TRUE;
+  }
+  if (parser->bracketed) {
+    if (self->depth != (parser->nested ? 2 : 1) ||
         (self->depth_of_values && self->depth != self->depth_of_values))
-      return fail (self, "this stands outside the brackets of a row", error);
+      return fail (self, "this stands outside the brackets of a row");
     self->depth_of_values = self->depth;
     self->list_is_empty = FALSE;
   }
-  g_array_append_val (self->result->words, word);
+  word.text = g_steal_pointer (&text);
+  g_array_append_val (parser->words, word);
   self->row.n_words++;
-  self->gap = GST_CLCONV_GAP_NONE;
+  self->gap = GAP_NONE;
   self->n_delimiters = 0;
   return TRUE;
 }
 
-static gboolean
-add_separator (Splitter *self, gchar c, GError **error)
-{
-  switch (c) {
-    case ' ':
-      widen_gap (self, GST_CLCONV_GAP_SPACE);
-      return TRUE;
-    case '\t':
-      widen_gap (self, GST_CLCONV_GAP_TAB);
-      return TRUE;
-    case ',':
-      widen_gap (self, GST_CLCONV_GAP_COMMA);
-      return TRUE;
-    case ';':
-      if (self->body->semicolon_columns) {
-        widen_gap (self, GST_CLCONV_GAP_SEMICOLON);
-      } else {
-        self->result->semicolon_rows = TRUE;
-        end_row (self);
-      }
-      return TRUE;
-    case '\n':
-      /* NumPy and JSON printers wrap a long row within its brackets. */
-      if (self->depth == MAX_DEPTH)
-        widen_gap (self, GST_CLCONV_GAP_SPACE);
-      else
-        end_row (self);
-      self->line++;
-      return TRUE;
-    default:
-      return gst_clconv_char_in (c, OPENING) ? open_bracket (self, c, error)
-                                             : close_bracket (self, c, error);
-  }
-}
-
 gboolean
-gst_clconv_text_words_split (
-    GstClconvTextWords *words, const GstClconvTextBody *body, GError **error)
+gst_clconv_parser_split (GstClconvParser *parser)
 {
-  Splitter self = {
-    .body = body,
-    .result = words,
-    .rest = body->values,
-    .line = body->first_line,
-  };
+  Splitter self = { .parser = parser,
+    .rest = parser->body,
+    .separators = parser->bracketed ? " \t\n,;" OPENING CLOSING : " \t\n,;" };
 
-  *words = (GstClconvTextWords){
-    .words = g_array_new (FALSE, FALSE, sizeof (GstClconvWord)),
-    .rows = g_array_new (FALSE, FALSE, sizeof (GstClconvWordRow)),
-  };
-
-  while (self.rest.start < self.rest.end && words->words->len <= MAX_WORDS) {
-    if (!(ends_word (&self, self.rest.start)
-                ? add_separator (&self, *self.rest.start++, error)
-                : add_word (&self, error)))
+  while (*self.rest && parser->words->len <= MAX_WORDS) {
+    if (!(strchr (self.separators, *self.rest)
+                ? add_separator (&self, *self.rest++)
+                : add_word (&self)))
       return FALSE;
   }
-  if (self.depth > 0 && words->words->len <= MAX_WORDS)
-    return fail (&self, "the text ends before its closing bracket", error);
+  if (self.depth > 0 && parser->words->len <= MAX_WORDS)
+    return fail (&self, "the text ends before its closing bracket");
 
   end_row (&self);
-  return TRUE;
-}
-
-void
-gst_clconv_text_words_clear (GstClconvTextWords *words)
-{
-  g_clear_pointer (&words->words, g_array_unref);
-  g_clear_pointer (&words->rows, g_array_unref);
+  return parser->rows->len > 0 || fail (&self, "the kernel is empty");
 }
