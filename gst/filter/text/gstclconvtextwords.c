@@ -184,5 +184,6 @@ gst_clconv_parser_split (GstClconvParser *parser)
     return fail (&self, "the text ends before its closing bracket");
 
   end_row (&self);
+  parser->line = 1; /* an empty kernel has no line to name */
   return parser->rows->len > 0 || fail (&self, "the kernel is empty");
 }
