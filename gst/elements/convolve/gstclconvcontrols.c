@@ -4,8 +4,10 @@
 
 #include <math.h>
 
-/* GObject holds notifications back while any thread is inside g_object_set().
- * So if one for this stand-in property comes back at once, none is. */
+/* GObject marks the end of a g_object_set() only by sending its notifications,
+ * and holds those back while any thread is inside one. By the time they arrive
+ * another may have begun, as a control source does for each frame. So this
+ * stand-in property is notified too: if it comes back at once, none has. */
 static GParamSpec *probe;
 static GPrivate probing;
 
@@ -30,16 +32,16 @@ gst_clconv_controls_clear (GstClconvControls *controls)
 }
 
 static void
-set_taps (
-    GstClconvControls *controls, GstClconvTapsProperty which, const gchar *text)
+set_string (
+    GstClconvControls *controls, GstClconvString which, const gchar *text)
 {
-  GstClconvTapsValue value = gst_clconv_taps_value_read (which, text);
+  GstClconvParsed *parsed = gst_clconv_parsed_new (which, text);
 
   GST_OBJECT_LOCK (controls->element);
-  gst_clconv_settings_set_taps (&controls->pending, which, value);
+  gst_clconv_settings_set_string (&controls->pending, parsed);
   controls->changes++;
   GST_OBJECT_UNLOCK (controls->element);
-  if (text && *text)
+  if (which < GST_CLCONV_N_KERNEL_STRINGS && text && *text)
     g_object_notify (G_OBJECT (controls->element), "filter");
 }
 
@@ -47,10 +49,9 @@ void
 gst_clconv_controls_set_property (GstClconvControls *controls, guint id,
     const GValue *value, GParamSpec *pspec)
 {
-  gint kernel = gst_clconv_settings_find_taps (id);
-
-  if (kernel >= 0) {
-    set_taps (controls, kernel, g_value_get_string (value));
+  if (G_VALUE_HOLDS_STRING (value)) {
+    set_string (controls, gst_clconv_settings_find_string (id),
+        g_value_get_string (value));
     return;
   }
   if (G_VALUE_HOLDS_DOUBLE (value) && isnan (g_value_get_double (value))) {
@@ -60,12 +61,12 @@ gst_clconv_controls_set_property (GstClconvControls *controls, guint id,
   }
 
   GST_OBJECT_LOCK (controls->element);
-  gst_clconv_settings_set (&controls->pending, id, value);
+  gst_clconv_property_set (&controls->pending, id, value);
 
   /* A control source's value is for this very frame, whoever else is busy. */
   if (controls->syncing == g_thread_self () &&
       pspec->flags & GST_PARAM_CONTROLLABLE)
-    gst_clconv_settings_set (&controls->active, id, value);
+    gst_clconv_property_set (&controls->active, id, value);
   else
     controls->changes++;
   GST_OBJECT_UNLOCK (controls->element);
@@ -76,7 +77,11 @@ gst_clconv_controls_get_property (
     GstClconvControls *controls, guint id, GValue *value)
 {
   GST_OBJECT_LOCK (controls->element);
-  gst_clconv_settings_get (&controls->pending, id, value);
+  if (G_VALUE_HOLDS_STRING (value))
+    g_value_set_string (value,
+        controls->pending.strings[gst_clconv_settings_find_string (id)]->text);
+  else
+    gst_clconv_property_get (&controls->pending, id, value);
   GST_OBJECT_UNLOCK (controls->element);
 }
 
@@ -147,25 +152,30 @@ gst_clconv_controls_dispatch_properties_changed (GstClconvControls *controls,
 gboolean
 gst_clconv_controls_start (GstClconvControls *controls, GError **error)
 {
+  GstClconvParsed **file =
+      &controls->pending.strings[GST_CLCONV_STRING_KERNEL_FILE];
+  g_autofree gchar *path = NULL;
   GstClconvFilter filter;
 
   /* The file may have been written or mended since it was named. */
-  GST_OBJECT_LOCK (controls->element);
-  g_autofree gchar *path =
-      g_strdup (controls->pending.taps[GST_CLCONV_TAPS_FILE].text);
-  GST_OBJECT_UNLOCK (controls->element);
+  g_object_get (controls->element, "kernel-file", &path, NULL);
 
-  GstClconvTapsValue file =
-      gst_clconv_taps_value_read (GST_CLCONV_TAPS_FILE, path);
+  GstClconvParsed *fresh =
+      gst_clconv_parsed_new (GST_CLCONV_STRING_KERNEL_FILE, path);
 
   GST_OBJECT_LOCK (controls->element);
-  gst_clconv_settings_update_file (&controls->pending, file);
+  if (g_strcmp0 ((*file)->text, path) == 0) {
+    gst_clconv_parsed_unref (*file);
+    *file = fresh;
+  } else {
+    gst_clconv_parsed_unref (fresh);
+  }
   gst_clconv_settings_assign (&controls->active, &controls->pending);
 
   gboolean good =
       gst_clconv_settings_get_filter (&controls->active, &filter, error) &&
       gst_clconv_filter_check (&filter, error) &&
-      gst_clconv_rectangles_check (controls->active.rois.rectangles, error);
+      gst_clconv_settings_check_rois (&controls->active, error);
 
   controls->running = good;
   GST_OBJECT_UNLOCK (controls->element);

@@ -129,8 +129,9 @@ enqueue_filter (
 {
   const GstClconvSettings *settings = &self->settings;
   GstClconvBatch *batch = &job->batch;
-  g_autoptr (GArray) rois = gst_clconv_roi_tracker_get_rois (
-      self->tracker, &settings->rois, &batch->error);
+  g_autoptr (GArray) rois = gst_clconv_roi_tracker_get_rois (self->tracker,
+      &settings->rois, settings->strings[GST_CLCONV_STRING_RECTANGLES]->list,
+      settings->strings[GST_CLCONV_STRING_ROI_TYPES]->list);
   GstClconvRoiSet set = {
     .rois = rois,
     .outside = settings->region == GST_CLCONV_REGION_OUTSIDE,
@@ -140,7 +141,7 @@ enqueue_filter (
   GstClconvScan scan = find_scan (settings, set.order);
   GstClconvFilter filter;
 
-  if (!rois ||
+  if (!gst_clconv_settings_check_rois (settings, &batch->error) ||
       !gst_clconv_settings_get_filter (settings, &filter, &batch->error))
     return FALSE;
 

@@ -56,12 +56,12 @@ parse_rectangle (const gchar *text, Area *area, GError **error)
   return TRUE;
 }
 
-/* An array of Area, or NULL. */
-static GArray *
-parse_rectangles (const gchar *text, GError **error)
+/* A list of Area. */
+GArray *
+gst_clconv_rectangles_parse (const gchar *text, GError **error)
 {
   g_autoptr (GArray) areas = g_array_new (FALSE, FALSE, sizeof (Area));
-  g_auto (GStrv) pieces = g_strsplit_set (text ? text : "", ";\n", -1);
+  g_auto (GStrv) pieces = g_strsplit_set (text, ";\n", -1);
 
   for (gchar **piece = pieces; *piece; piece++) {
     Area area;
@@ -72,8 +72,7 @@ parse_rectangles (const gchar *text, GError **error)
       g_autofree gchar *shown =
           g_utf8_make_valid (*piece, MIN (strlen (*piece), 60));
 
-      g_prefix_error (
-          error, "Bad rectangles: box %u, \"%s\": ", areas->len + 1, shown);
+      g_prefix_error (error, "box %u, \"%s\": ", areas->len + 1, shown);
       return NULL;
     }
     g_array_append_val (areas, area);
@@ -81,12 +80,18 @@ parse_rectangles (const gchar *text, GError **error)
   return g_steal_pointer (&areas);
 }
 
-gboolean
-gst_clconv_rectangles_check (const gchar *rectangles, GError **error)
+/* A list of GQuark. */
+GArray *
+gst_clconv_roi_types_parse (const gchar *text)
 {
-  g_autoptr (GArray) areas = parse_rectangles (rectangles, error);
+  GArray *labels = g_array_new (FALSE, FALSE, sizeof (GQuark));
+  g_auto (GStrv) names = g_strsplit (text, ",", -1);
 
-  return areas != NULL;
+  for (gchar **name = names; *name; name++) {
+    if (*g_strstrip (*name))
+      g_array_append_vals (labels, &(GQuark){ g_quark_from_string (*name) }, 1);
+  }
+  return labels;
 }
 
 static guint
@@ -228,43 +233,32 @@ add_roi (GArray *rois, const GstClconvRoiSettings *settings, Area area)
 
 /* A list that names no label selects every ROI. */
 static gboolean
-is_selected (GStrv labels, GQuark label)
+is_selected (const GArray *labels, GQuark label)
 {
-  gboolean names_any = FALSE;
-
-  for (; *labels; labels++) {
-    if (**labels && g_strcmp0 (*labels, g_quark_to_string (label)) == 0)
+  for (guint i = 0; labels && i < labels->len; i++) {
+    if (g_array_index (labels, GQuark, i) == label)
       return TRUE;
-    names_any |= **labels != '\0';
   }
-  return !names_any;
+  return !labels || labels->len == 0;
 }
 
 GArray *
 gst_clconv_roi_tracker_get_rois (GstClconvRoiTracker *self,
-    const GstClconvRoiSettings *settings, GError **error)
+    const GstClconvRoiSettings *settings, const GArray *rectangles,
+    const GArray *roi_types)
 {
-  g_autoptr (GArray) fixed = parse_rectangles (settings->rectangles, error);
-
-  if (!fixed)
-    return NULL;
-
   GArray *rois = g_array_new (FALSE, FALSE, sizeof (GstClconvRoi));
-  g_auto (GStrv) labels =
-      g_strsplit (settings->roi_types ? settings->roi_types : "", ",", -1);
   GHashTableIter iter;
   gpointer key;
 
-  for (gchar **label = labels; *label; label++)
-    g_strstrip (*label);
-  for (guint i = 0; i < fixed->len; i++)
-    add_roi (rois, settings, g_array_index (fixed, Area, i));
+  for (guint i = 0; rectangles && i < rectangles->len; i++)
+    add_roi (rois, settings, g_array_index (rectangles, Area, i));
 
   g_hash_table_iter_init (&iter, self->detections);
   while (g_hash_table_iter_next (&iter, &key, NULL)) {
     const Detection *detection = key;
 
-    if (is_selected (labels, detection->label))
+    if (is_selected (roi_types, detection->label))
       add_roi (rois, settings, detection->area);
   }
   return rois;

@@ -11,10 +11,8 @@
 
 G_BEGIN_DECLS
 
-/* The properties of the same names. Whoever holds one owns its strings. */
+/* The properties of the same names. */
 typedef struct {
-  gchar *rectangles; /* may be NULL, like @roi_types */
-  gchar *roi_types;
   gdouble roi_margin;
   guint roi_hold;
   gdouble roi_scale;
@@ -22,8 +20,10 @@ typedef struct {
 
 typedef struct _GstClconvRoiTracker GstClconvRoiTracker;
 
-/* Whether @rectangles is well formed. If not, the error says where. */
-gboolean gst_clconv_rectangles_check (const gchar *rectangles, GError **error);
+/* The properties of these names, as lists for a tracker; the caller owns them.
+ * Malformed rectangles give NULL, and an error that says where. */
+GArray *gst_clconv_rectangles_parse (const gchar *text, GError **error);
+GArray *gst_clconv_roi_types_parse (const gchar *text);
 
 GstClconvRoiTracker *gst_clconv_roi_tracker_new (void);
 void gst_clconv_roi_tracker_free (GstClconvRoiTracker *tracker);
@@ -39,9 +39,10 @@ void gst_clconv_roi_tracker_set_size (
 void gst_clconv_roi_tracker_add_frame (GstClconvRoiTracker *tracker,
     const GstClconvRoiSettings *settings, GstBuffer *buffer);
 
-/* The latest frame's GstClconvRoi array, which the caller owns. NULL if the
- * rectangles are malformed. */
+/* The latest frame's GstClconvRoi array, which the caller owns. Either list may
+ * be NULL. */
 GArray *gst_clconv_roi_tracker_get_rois (GstClconvRoiTracker *tracker,
-    const GstClconvRoiSettings *settings, GError **error);
+    const GstClconvRoiSettings *settings, const GArray *rectangles,
+    const GArray *roi_types);
 
 G_END_DECLS

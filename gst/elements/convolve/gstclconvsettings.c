@@ -6,17 +6,24 @@
 #include "filter/text/gstclconvtext.h"
 #include "runtime/gstclconverror.h"
 
-/* A property's id is the offset of its field, so one function gets and sets
- * them all. Ids start at 1. */
-#define ID(field) (G_STRUCT_OFFSET (GstClconvSettings, field) + 1)
-#define FIELD(type, settings, id) G_STRUCT_MEMBER (type, settings, (id) -1)
-
-#define FLAGS \
-  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
+#define ID(field) GST_CLCONV_PROPERTY_ID (GstClconvSettings, field)
+#define FLAGS GST_CLCONV_PARAM_LIVE
 #define NUMBER (FLAGS | GST_PARAM_CONTROLLABLE)
 
-static const gchar *const taps_names[] = { "kernel", "kernel-x", "kernel-y",
-  "kernel-file" };
+/* Name, nick and blurb, in the order of GstClconvString. */
+static const gchar *const strings[GST_CLCONV_N_STRINGS][3] = {
+  { "kernel", "Kernel",
+      "A matrix of up to 127x127, such as \"0 -1 0; -1 5 -1; 0 -1 0\"" },
+  { "kernel-x", "Horizontal taps",
+      "Up to 2049 horizontal taps of a separable kernel" },
+  { "kernel-y", "Vertical taps",
+      "Up to 2049 vertical taps of a separable kernel" },
+  { "kernel-file", "Kernel file", "A text or CSV file that holds the matrix" },
+  { "rectangles", "Rectangles",
+      "Fixed boxes, as x,y,w,h;..., beside those in the frame's metadata" },
+  { "roi-types", "ROI types",
+      "Comma-separated labels of the metadata boxes to use; unset, all" },
+};
 
 static const GEnumValue filter_values[] = {
   { GST_CLCONV_FILTER_GAUSSIAN, "Gaussian blur", "gaussian" },
@@ -138,38 +145,12 @@ install_filter_properties (GObjectClass *klass)
 }
 
 static void
-install_taps_properties (GObjectClass *klass)
-{
-  static const gchar *const nicks[] = { "Kernel", "Horizontal taps",
-    "Vertical taps", "Kernel file" };
-  static const gchar *const blurbs[] = {
-    "A matrix of up to 127x127, such as \"0 -1 0; -1 5 -1; 0 -1 0\"",
-    "Up to 2049 horizontal taps of a separable kernel",
-    "Up to 2049 vertical taps of a separable kernel",
-    "A text or CSV file that holds the matrix",
-  };
-
-  for (gint i = 0; i < GST_CLCONV_N_TAPS_PROPERTIES; i++)
-    g_object_class_install_property (klass,
-        ID (taps) + i * sizeof (GstClconvTapsValue),
-        g_param_spec_string (taps_names[i], nicks[i], blurbs[i], NULL, FLAGS));
-}
-
-static void
 install_region_properties (GObjectClass *klass)
 {
   g_object_class_install_property (klass, ID (region),
       g_param_spec_enum ("region", "Region", "Where to filter",
           ENUM ("GstClconvRegion", region_values), GST_CLCONV_REGION_FRAME,
           FLAGS));
-  g_object_class_install_property (klass, ID (rois.rectangles),
-      g_param_spec_string ("rectangles", "Rectangles",
-          "Fixed boxes, as x,y,w,h;..., beside those in the frame's metadata",
-          NULL, FLAGS));
-  g_object_class_install_property (klass, ID (rois.roi_types),
-      g_param_spec_string ("roi-types", "ROI types",
-          "Comma-separated labels of the metadata boxes to use; unset, all",
-          NULL, FLAGS));
   g_object_class_install_property (klass, ID (rois.roi_margin),
       g_param_spec_double ("roi-margin", "ROI margin",
           "Grow each box on every side by this fraction of its size", 0, 100, 0,
@@ -193,7 +174,10 @@ void
 gst_clconv_settings_install_properties (GObjectClass *klass)
 {
   install_filter_properties (klass);
-  install_taps_properties (klass);
+  for (gint i = 0; i < GST_CLCONV_N_STRINGS; i++)
+    g_object_class_install_property (klass, ID (strings[i]),
+        g_param_spec_string (
+            strings[i][0], strings[i][1], strings[i][2], NULL, FLAGS));
   install_region_properties (klass);
   g_object_class_install_property (klass, ID (per_field),
       g_param_spec_boolean ("per-field", "Per field",
@@ -207,211 +191,162 @@ gst_clconv_settings_install_properties (GObjectClass *klass)
           "Post each frame's statistics on the bus", FALSE, FLAGS));
 }
 
+GstClconvParsed *
+gst_clconv_parsed_new (GstClconvString which, const gchar *text)
+{
+  GstClconvParsed *parsed = g_atomic_rc_box_new0 (GstClconvParsed);
+  GError **error = &parsed->error;
+
+  parsed->which = which;
+  parsed->text = g_strdup (text);
+  if (!text || !*text)
+    return parsed;
+
+  if (which == GST_CLCONV_STRING_RECTANGLES)
+    parsed->list = gst_clconv_rectangles_parse (text, error);
+  else if (which == GST_CLCONV_STRING_ROI_TYPES)
+    parsed->list = gst_clconv_roi_types_parse (text);
+  else if (which == GST_CLCONV_STRING_KERNEL_FILE)
+    parsed->matrix = gst_clconv_text_load_file (text, error);
+  else
+    parsed->matrix = gst_clconv_text_parse (text,
+        which == GST_CLCONV_STRING_KERNEL ? GST_CLCONV_TEXT_MATRIX
+                                          : GST_CLCONV_TEXT_TAPS,
+        error);
+  g_prefix_error (error, "Bad %s: ", strings[which][0]);
+  return parsed;
+}
+
+static void
+clear_parsed (gpointer data)
+{
+  GstClconvParsed *parsed = data;
+
+  g_free (parsed->text);
+  gst_clconv_matrix_unref (parsed->matrix);
+  g_clear_pointer (&parsed->list, g_array_unref);
+  g_clear_error (&parsed->error);
+}
+
+void
+gst_clconv_parsed_unref (GstClconvParsed *parsed)
+{
+  g_atomic_rc_box_release_full (parsed, clear_parsed);
+}
+
 void
 gst_clconv_settings_init (GstClconvSettings *settings)
 {
   *settings = (GstClconvSettings){ .filter = GST_CLCONV_FILTER_INIT,
     .per_field = TRUE,
     .stats = GST_CLCONV_STATS_OUTPUT };
-}
-
-static void
-acquire_string (gchar *string)
-{
-  if (string)
-    g_ref_string_acquire (string);
-}
-
-static void
-acquire_taps (const GstClconvTapsValue *value)
-{
-  acquire_string (value->text);
-  acquire_string (value->problem);
-  gst_clconv_matrix_ref (value->matrix);
-}
-
-static void
-clear_taps (GstClconvTapsValue *value)
-{
-  g_clear_pointer (&value->text, g_ref_string_release);
-  g_clear_pointer (&value->problem, g_ref_string_release);
-  g_clear_pointer (&value->matrix, gst_clconv_matrix_unref);
+  for (gint i = 0; i < GST_CLCONV_N_STRINGS; i++)
+    settings->strings[i] = gst_clconv_parsed_new (i, NULL);
 }
 
 void
 gst_clconv_settings_assign (
     GstClconvSettings *to, const GstClconvSettings *from)
 {
-  for (gint i = 0; i < GST_CLCONV_N_TAPS_PROPERTIES; i++)
-    acquire_taps (&from->taps[i]);
-  acquire_string (from->rois.rectangles);
-  acquire_string (from->rois.roi_types);
   gst_clconv_settings_clear (to);
   *to = *from;
+  for (gint i = 0; i < GST_CLCONV_N_STRINGS; i++)
+    to->strings[i] = g_atomic_rc_box_acquire (from->strings[i]);
 }
 
 void
 gst_clconv_settings_clear (GstClconvSettings *settings)
 {
-  for (gint i = 0; i < GST_CLCONV_N_TAPS_PROPERTIES; i++)
-    clear_taps (&settings->taps[i]);
-  g_clear_pointer (&settings->rois.rectangles, g_ref_string_release);
-  g_clear_pointer (&settings->rois.roi_types, g_ref_string_release);
+  for (gint i = 0; i < GST_CLCONV_N_STRINGS; i++)
+    g_clear_pointer (&settings->strings[i], gst_clconv_parsed_unref);
 }
 
-void
-gst_clconv_settings_get (
-    const GstClconvSettings *settings, guint id, GValue *value)
+GstClconvString
+gst_clconv_settings_find_string (guint id)
 {
-  if (G_VALUE_HOLDS_DOUBLE (value))
-    g_value_set_double (value, FIELD (gdouble, settings, id));
-  else if (G_VALUE_HOLDS_BOOLEAN (value))
-    g_value_set_boolean (value, FIELD (gboolean, settings, id));
-  else if (G_VALUE_HOLDS_UINT (value))
-    g_value_set_uint (value, FIELD (guint, settings, id));
-  else if (G_VALUE_HOLDS_ENUM (value))
-    g_value_set_enum (value, FIELD (gint, settings, id));
-  else if (G_VALUE_HOLDS_FLAGS (value))
-    g_value_set_flags (value, FIELD (guint, settings, id));
-  else
-    g_value_set_string (value, FIELD (gchar *, settings, id));
+  return (id - ID (strings)) / sizeof (gpointer);
 }
 
-static gchar *
-new_string (const gchar *text)
-{
-  return text ? g_ref_string_new (text) : NULL;
-}
-
-void
-gst_clconv_settings_set (
-    GstClconvSettings *settings, guint id, const GValue *value)
-{
-  if (G_VALUE_HOLDS_DOUBLE (value)) {
-    FIELD (gdouble, settings, id) = g_value_get_double (value);
-  } else if (G_VALUE_HOLDS_BOOLEAN (value)) {
-    FIELD (gboolean, settings, id) = g_value_get_boolean (value);
-  } else if (G_VALUE_HOLDS_UINT (value)) {
-    FIELD (guint, settings, id) = g_value_get_uint (value);
-  } else if (G_VALUE_HOLDS_ENUM (value)) {
-    FIELD (gint, settings, id) = g_value_get_enum (value);
-  } else if (G_VALUE_HOLDS_FLAGS (value)) {
-    FIELD (guint, settings, id) = g_value_get_flags (value);
-  } else {
-    gchar **string = &FIELD (gchar *, settings, id);
-
-    g_clear_pointer (string, g_ref_string_release);
-    *string = new_string (g_value_get_string (value));
-  }
-}
-
-gint
-gst_clconv_settings_find_taps (guint id)
-{
-  gsize index = (id - ID (taps)) / sizeof (GstClconvTapsValue);
-
-  return id >= ID (taps) && index < GST_CLCONV_N_TAPS_PROPERTIES ? (gint) index
-                                                                 : -1;
-}
-
-GstClconvTapsValue
-gst_clconv_taps_value_read (GstClconvTapsProperty which, const gchar *text)
-{
-  GstClconvTapsValue value = { .text = new_string (text) };
-  g_autoptr (GError) error = NULL;
-
-  if (!text || !*text)
-    return value;
-
-  if (which == GST_CLCONV_TAPS_FILE)
-    value.matrix = gst_clconv_text_load_file (text, &error);
-  else
-    value.matrix = gst_clconv_text_parse (text,
-        which == GST_CLCONV_TAPS_MATRIX ? GST_CLCONV_TEXT_MATRIX
-                                        : GST_CLCONV_TEXT_TAPS,
-        &error);
-  if (error) {
-    g_prefix_error (&error, "Bad %s: ", taps_names[which]);
-    value.problem = new_string (error->message);
-  }
-  return value;
-}
-
-static GstClconvTapsProperty
-last_taps (const GstClconvSettings *settings)
+static GstClconvString
+last_kernel (const GstClconvSettings *settings)
 {
   gint last = 0;
 
-  for (gint i = 1; i < GST_CLCONV_N_TAPS_PROPERTIES; i++) {
-    if (settings->taps[i].order > settings->taps[last].order)
+  for (gint i = 1; i < GST_CLCONV_N_KERNEL_STRINGS; i++) {
+    if (settings->order[i] > settings->order[last])
       last = i;
   }
   return last;
 }
 
 void
-gst_clconv_settings_set_taps (GstClconvSettings *settings,
-    GstClconvTapsProperty which, GstClconvTapsValue value)
+gst_clconv_settings_set_string (
+    GstClconvSettings *settings, GstClconvParsed *parsed)
 {
-  if (value.matrix || value.problem) {
-    value.order = settings->taps[last_taps (settings)].order + 1;
+  GstClconvString which = parsed->which;
+
+  gst_clconv_parsed_unref (settings->strings[which]);
+  settings->strings[which] = parsed;
+  if (which >= GST_CLCONV_N_KERNEL_STRINGS)
+    return;
+
+  settings->order[which] = 0;
+  if (parsed->matrix || parsed->error) {
+    settings->order[which] = settings->order[last_kernel (settings)] + 1;
     settings->filter.kind = GST_CLCONV_FILTER_CUSTOM;
   }
-  clear_taps (&settings->taps[which]);
-  settings->taps[which] = value;
-}
-
-void
-gst_clconv_settings_update_file (
-    GstClconvSettings *settings, GstClconvTapsValue value)
-{
-  GstClconvTapsValue *file = &settings->taps[GST_CLCONV_TAPS_FILE];
-
-  if (g_strcmp0 (file->text, value.text) != 0) {
-    clear_taps (&value);
-    return;
-  }
-  value.order = file->order;
-  clear_taps (file);
-  *file = value;
 }
 
 void
 gst_clconv_settings_restore_taps (
     GstClconvSettings *settings, const GstClconvSettings *good)
 {
-  for (gint i = 0; i < GST_CLCONV_N_TAPS_PROPERTIES; i++) {
-    acquire_taps (&good->taps[i]);
-    clear_taps (&settings->taps[i]);
-    settings->taps[i] = good->taps[i];
+  for (gint i = 0; i < GST_CLCONV_N_KERNEL_STRINGS; i++) {
+    gst_clconv_parsed_unref (settings->strings[i]);
+    settings->strings[i] = g_atomic_rc_box_acquire (good->strings[i]);
+    settings->order[i] = good->order[i];
   }
   settings->filter.kind = good->filter.kind;
+}
+
+static gboolean
+check_parsed (const GstClconvParsed *parsed, GError **error)
+{
+  if (parsed->error)
+    g_set_error_literal (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+        parsed->error->message);
+  return !parsed->error;
+}
+
+gboolean
+gst_clconv_settings_check_rois (
+    const GstClconvSettings *settings, GError **error)
+{
+  return check_parsed (settings->strings[GST_CLCONV_STRING_RECTANGLES], error);
 }
 
 gboolean
 gst_clconv_settings_get_filter (
     const GstClconvSettings *settings, GstClconvFilter *filter, GError **error)
 {
-  const GstClconvTapsValue *x = &settings->taps[GST_CLCONV_TAPS_X];
-  const GstClconvTapsValue *y = &settings->taps[GST_CLCONV_TAPS_Y];
-  const GstClconvTapsValue *last = &settings->taps[last_taps (settings)];
-  const gchar *problem = last->problem;
+  const GstClconvParsed *x = settings->strings[GST_CLCONV_STRING_KERNEL_X];
+  const GstClconvParsed *y = settings->strings[GST_CLCONV_STRING_KERNEL_Y];
+  const GstClconvParsed *last = settings->strings[last_kernel (settings)];
 
   *filter = settings->filter;
   if (filter->kind != GST_CLCONV_FILTER_CUSTOM)
     return TRUE;
 
-  if (last->order == 0) {
-    problem = "filter=custom needs kernel, kernel-file, kernel-x or kernel-y";
-  } else if (last == x || last == y) {
-    filter->taps_x = x->matrix;
-    filter->taps_y = y->matrix;
-    problem = x->problem ? x->problem : y->problem;
-  } else {
-    filter->matrix = last->matrix;
+  if (settings->order[last->which] == 0) {
+    g_set_error_literal (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+        "filter=custom needs kernel, kernel-file, kernel-x or kernel-y");
+    return FALSE;
   }
-  if (problem)
-    g_set_error_literal (
-        error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS, problem);
-  return problem == NULL;
+  if (last != x && last != y) {
+    filter->matrix = last->matrix;
+    return check_parsed (last, error);
+  }
+  filter->taps_x = x->matrix;
+  filter->taps_y = y->matrix;
+  return check_parsed (x, error) && check_parsed (y, error);
 }

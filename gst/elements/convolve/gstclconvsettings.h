@@ -6,9 +6,8 @@
 #pragma once
 
 #include "elements/convolve/gstclconvroitracker.h"
+#include "elements/gstclconvproperties.h"
 #include "filter/gstclconvfilter.h"
-
-#include <gst/gst.h>
 
 G_BEGIN_DECLS
 
@@ -24,26 +23,34 @@ typedef enum {
   GST_CLCONV_REGION_OUTSIDE,
 } GstClconvRegion;
 
+/* The properties that hold text. Those that give taps come first. */
 typedef enum {
-  GST_CLCONV_TAPS_MATRIX,
-  GST_CLCONV_TAPS_X,
-  GST_CLCONV_TAPS_Y,
-  GST_CLCONV_TAPS_FILE,
-  GST_CLCONV_N_TAPS_PROPERTIES,
-} GstClconvTapsProperty;
+  GST_CLCONV_STRING_KERNEL,
+  GST_CLCONV_STRING_KERNEL_X,
+  GST_CLCONV_STRING_KERNEL_Y,
+  GST_CLCONV_STRING_KERNEL_FILE,
+  GST_CLCONV_STRING_RECTANGLES,
+  GST_CLCONV_STRING_ROI_TYPES,
+  GST_CLCONV_N_STRINGS,
+} GstClconvString;
 
-/* One of the kernel properties. Unless its text is empty, it has a matrix or a
- * problem. The strings here and below are GRefStrings. */
+#define GST_CLCONV_N_KERNEL_STRINGS GST_CLCONV_STRING_RECTANGLES
+
+/* The value of one of them, parsed when it was set. Shared, and never changed.
+ * Unless the text is empty, it has a matrix, a list or an error. */
 typedef struct {
-  gchar *text;
+  GstClconvString which;
+  gchar *text; /* may be NULL */
   GstClconvMatrix *matrix;
-  gchar *problem;
-  guint64 order; /* the greatest was set last; 0 if empty */
-} GstClconvTapsValue;
+  GArray *list; /* for the ROI tracker */
+  GError *error;
+} GstClconvParsed;
 
 typedef struct {
   GstClconvFilter filter; /* without its matrices */
-  GstClconvTapsValue taps[GST_CLCONV_N_TAPS_PROPERTIES];
+  GstClconvParsed *strings[GST_CLCONV_N_STRINGS];
+  /* The kernel with the greatest was set last; an empty one has 0. */
+  guint64 order[GST_CLCONV_N_KERNEL_STRINGS];
   gboolean per_field;
   GstClconvStatsSource stats;
   gboolean post_messages;
@@ -52,6 +59,11 @@ typedef struct {
   GstClconvRoiSettings rois;
   guint feather;
 } GstClconvSettings;
+
+/* Parses @text, or reads the file that it names; call it with no lock held. */
+GstClconvParsed *gst_clconv_parsed_new (
+    GstClconvString which, const gchar *text);
+void gst_clconv_parsed_unref (GstClconvParsed *parsed);
 
 void gst_clconv_settings_install_properties (GObjectClass *klass);
 
@@ -62,32 +74,20 @@ void gst_clconv_settings_assign (
     GstClconvSettings *to, const GstClconvSettings *from);
 void gst_clconv_settings_clear (GstClconvSettings *settings);
 
-void gst_clconv_settings_get (
-    const GstClconvSettings *settings, guint id, GValue *value);
+/* Which string the property @id is. */
+GstClconvString gst_clconv_settings_find_string (guint id);
 
-/* For any property but a kernel's, whose reading may be slow. */
-void gst_clconv_settings_set (
-    GstClconvSettings *settings, guint id, const GValue *value);
-
-/* Which kernel property @id is, or -1. */
-gint gst_clconv_settings_find_taps (guint id);
-
-/* Parses @text, or reads the file that it names; call it with no lock held. */
-GstClconvTapsValue gst_clconv_taps_value_read (
-    GstClconvTapsProperty which, const gchar *text);
-
-/* Takes @value, and selects the custom filter unless it is empty. */
-void gst_clconv_settings_set_taps (GstClconvSettings *settings,
-    GstClconvTapsProperty which, GstClconvTapsValue value);
-
-/* Takes @value, a later reading of the kernel file, and uses it if that is
- * still the same file. */
-void gst_clconv_settings_update_file (
-    GstClconvSettings *settings, GstClconvTapsValue value);
+/* Takes @parsed. A kernel selects the custom filter, unless it is empty. */
+void gst_clconv_settings_set_string (
+    GstClconvSettings *settings, GstClconvParsed *parsed);
 
 /* Takes the filter's kind and the kernels back from @good. */
 void gst_clconv_settings_restore_taps (
     GstClconvSettings *settings, const GstClconvSettings *good);
+
+/* Fails if the rectangles are malformed. */
+gboolean gst_clconv_settings_check_rois (
+    const GstClconvSettings *settings, GError **error);
 
 /* Sets @filter, which borrows from @settings. Fails if it is custom and its
  * kernel is bad or missing. */

@@ -77,15 +77,6 @@ append_double (GString *row, gdouble value)
   g_string_append (row, text);
 }
 
-static void
-append_integer (GString *row, guint64 value)
-{
-  gchar text[24];
-
-  g_snprintf (text, sizeof (text), "%" G_GUINT64_FORMAT, value);
-  g_string_append (row, text);
-}
-
 /* Strings are our own words and format names, so none needs escaping. */
 static void
 append_value (GstClconvStatsFile *file, const GValue *value)
@@ -93,12 +84,13 @@ append_value (GstClconvStatsFile *file, const GValue *value)
   if (G_VALUE_HOLDS_DOUBLE (value)) {
     append_double (file->row, g_value_get_double (value));
   } else if (G_VALUE_HOLDS_UINT (value)) {
-    append_integer (file->row, g_value_get_uint (value));
+    g_string_append_printf (file->row, "%u", g_value_get_uint (value));
   } else if (G_VALUE_HOLDS_STRING (value)) {
     g_string_append_printf (
         file->row, file->json ? "\"%s\"" : "%s", g_value_get_string (value));
   } else if (GST_CLOCK_TIME_IS_VALID (g_value_get_uint64 (value))) {
-    append_integer (file->row, g_value_get_uint64 (value));
+    g_string_append_printf (
+        file->row, "%" G_GUINT64_FORMAT, g_value_get_uint64 (value));
   } else if (file->json) {
     g_string_append (file->row, "null");
   }

@@ -17,6 +17,7 @@
 
 #include "elements/stats/gstclstats.h"
 
+#include "elements/gstclconvproperties.h"
 #include "elements/stats/gstclconvdetector.h"
 #include "elements/stats/gstclconvstatsfile.h"
 #include "base/gstclconvstatsmeta.h"
@@ -27,16 +28,7 @@
 #define DEFAULT_FREEZE_NOISE 0.001
 #define DEFAULT_DURATION (2 * GST_SECOND)
 
-enum {
-  PROP_POST_MESSAGES = 1,
-  PROP_HISTOGRAM,
-  PROP_LOCATION,
-  PROP_BLACK_LEVEL,
-  PROP_BLACK_RATIO,
-  PROP_BLACK_DURATION,
-  PROP_FREEZE_NOISE,
-  PROP_FREEZE_DURATION,
-};
+#define ID(field) GST_CLCONV_PROPERTY_ID (Settings, field)
 
 typedef struct {
   gboolean post_messages;
@@ -45,14 +37,13 @@ typedef struct {
   gdouble black_ratio;
   GstClockTime black_duration;
   GstClockTime freeze_duration;
+  gchar *location; /* owned; a copy of the settings may not read it */
 } Settings;
 
 struct _GstClstats {
   GstClconvBase parent;
 
-  /* Under the object lock. */
-  Settings settings;
-  gchar *location;
+  Settings settings; /* under the object lock */
 
   /* Replaced only while no frame is in flight. */
   GstClconvSurvey *survey;
@@ -289,34 +280,11 @@ gst_clstats_set_property (
   GstClstats *self = GST_CLSTATS (object);
 
   GST_OBJECT_LOCK (self);
-  switch (id) {
-    case PROP_POST_MESSAGES:
-      self->settings.post_messages = g_value_get_boolean (value);
-      break;
-    case PROP_HISTOGRAM:
-      self->settings.histogram = g_value_get_boolean (value);
-      break;
-    case PROP_LOCATION:
-      g_free (self->location);
-      self->location = g_value_dup_string (value);
-      break;
-    case PROP_BLACK_LEVEL:
-      self->settings.limits.black_level = g_value_get_double (value);
-      break;
-    case PROP_BLACK_RATIO:
-      self->settings.black_ratio = g_value_get_double (value);
-      break;
-    case PROP_BLACK_DURATION:
-      self->settings.black_duration = g_value_get_uint64 (value);
-      break;
-    case PROP_FREEZE_NOISE:
-      self->settings.limits.freeze_noise = g_value_get_double (value);
-      break;
-    case PROP_FREEZE_DURATION:
-      self->settings.freeze_duration = g_value_get_uint64 (value);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+  if (id == ID (location)) {
+    g_free (self->settings.location);
+    self->settings.location = g_value_dup_string (value);
+  } else {
+    gst_clconv_property_set (&self->settings, id, value);
   }
   GST_OBJECT_UNLOCK (self);
 }
@@ -328,78 +296,55 @@ gst_clstats_get_property (
   GstClstats *self = GST_CLSTATS (object);
 
   GST_OBJECT_LOCK (self);
-  switch (id) {
-    case PROP_POST_MESSAGES:
-      g_value_set_boolean (value, self->settings.post_messages);
-      break;
-    case PROP_HISTOGRAM:
-      g_value_set_boolean (value, self->settings.histogram);
-      break;
-    case PROP_LOCATION:
-      g_value_set_string (value, self->location);
-      break;
-    case PROP_BLACK_LEVEL:
-      g_value_set_double (value, self->settings.limits.black_level);
-      break;
-    case PROP_BLACK_RATIO:
-      g_value_set_double (value, self->settings.black_ratio);
-      break;
-    case PROP_BLACK_DURATION:
-      g_value_set_uint64 (value, self->settings.black_duration);
-      break;
-    case PROP_FREEZE_NOISE:
-      g_value_set_double (value, self->settings.limits.freeze_noise);
-      break;
-    case PROP_FREEZE_DURATION:
-      g_value_set_uint64 (value, self->settings.freeze_duration);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-  }
+  if (id == ID (location))
+    g_value_set_string (value, self->settings.location);
+  else
+    gst_clconv_property_get (&self->settings, id, value);
   GST_OBJECT_UNLOCK (self);
 }
 
 static void
 gst_clstats_finalize (GObject *object)
 {
-  g_free (GST_CLSTATS (object)->location);
+  g_free (GST_CLSTATS (object)->settings.location);
   G_OBJECT_CLASS (gst_clstats_parent_class)->finalize (object);
 }
 
 static void
 install_properties (GObjectClass *klass)
 {
-  const GParamFlags plain = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
-  const GParamFlags live = plain | GST_PARAM_MUTABLE_PLAYING;
+  const GParamFlags live = GST_CLCONV_PARAM_LIVE;
 
-  g_object_class_install_property (klass, PROP_POST_MESSAGES,
+  g_object_class_install_property (klass, ID (post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
           "Post each frame's statistics on the bus", TRUE, live));
-  g_object_class_install_property (klass, PROP_HISTOGRAM,
+  g_object_class_install_property (klass, ID (histogram),
       g_param_spec_boolean ("histogram", "Histogram",
           "Add a histogram of 256 bins for each component", FALSE, live));
-  g_object_class_install_property (klass, PROP_LOCATION,
+  g_object_class_install_property (klass, ID (location),
       g_param_spec_string ("location", "Location",
           "A log, written anew at each start: CSV, or JSON Lines for .jsonl",
-          NULL, plain | GST_PARAM_MUTABLE_READY));
-  g_object_class_install_property (klass, PROP_BLACK_LEVEL,
+          NULL,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
+  g_object_class_install_property (klass, ID (limits.black_level),
       g_param_spec_double ("black-level", "Black level",
           "A pixel is black up to this fraction of the luma range", 0, 1,
           DEFAULT_BLACK_LEVEL, live));
-  g_object_class_install_property (klass, PROP_BLACK_RATIO,
+  g_object_class_install_property (klass, ID (black_ratio),
       g_param_spec_double ("black-ratio", "Black ratio",
           "A frame is black when this share of its pixels is", 0, 1,
           DEFAULT_BLACK_RATIO, live));
-  g_object_class_install_property (klass, PROP_BLACK_DURATION,
+  g_object_class_install_property (klass, ID (black_duration),
       g_param_spec_uint64 ("black-duration", "Black duration",
           "Report black stretches of at least this many nanoseconds", 0,
           G_MAXUINT64, DEFAULT_DURATION, live));
-  g_object_class_install_property (klass, PROP_FREEZE_NOISE,
+  g_object_class_install_property (klass, ID (limits.freeze_noise),
       g_param_spec_double ("freeze-noise", "Freeze noise",
           "A frame is still up to this mean difference from the first of its "
           "run, as a fraction of all code values",
           0, 1, DEFAULT_FREEZE_NOISE, live));
-  g_object_class_install_property (klass, PROP_FREEZE_DURATION,
+  g_object_class_install_property (klass, ID (freeze_duration),
       g_param_spec_uint64 ("freeze-duration", "Freeze duration",
           "Report frozen stretches of at least this many nanoseconds", 0,
           G_MAXUINT64, DEFAULT_DURATION, live));
