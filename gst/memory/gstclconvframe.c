@@ -151,14 +151,22 @@ typedef struct {
   const GstClconvImage *image;
   guint8 *data;
   gint shares;
+  gint n_begun, n_ended; /* under the lock */
 } Copy;
 
-/* @number counts from 1. */
+/* One pool serves every stream in the process. Its threads end when idle. */
+static GThreadPool *copiers;
+static GMutex lock;
+static GCond share_ended;
+
 static void
-copy_share (gpointer number, gpointer data)
+copy_share (gpointer data, gpointer unused)
 {
-  const Copy *copy = data;
-  gint share = GPOINTER_TO_INT (number);
+  Copy *copy = data;
+
+  g_mutex_lock (&lock);
+  gint share = ++copy->n_begun;
+  g_mutex_unlock (&lock);
 
   for (gint p = 0; p < copy->layout->n_planes; p++) {
     const GstClconvView *view = &copy->image->planes[p];
@@ -170,6 +178,11 @@ copy_share (gpointer number, gpointer data)
           copy->frame->data[p] + y * copy->frame->stride[p],
           gst_clconv_layout_row_bytes (copy->layout, p));
   }
+
+  g_mutex_lock (&lock);
+  if (++copy->n_ended == copy->shares)
+    g_cond_broadcast (&share_ended);
+  g_mutex_unlock (&lock);
 }
 
 void
@@ -179,14 +192,19 @@ gst_clconv_frame_copy_to (const GstClconvFrame *frame,
   gsize size = gst_clconv_layout_place (layout, NULL, NULL);
   gsize cores = MIN (g_get_num_processors () / 2, MAX_THREADS);
   Copy copy = { frame, layout, image, data,
-    MAX (MIN (size / BYTES_PER_THREAD, cores), 1) };
-  GThreadPool *pool = copy.shares > 1
-      ? g_thread_pool_new (copy_share, &copy, copy.shares - 1, FALSE, NULL)
-      : NULL;
+    MAX (MIN (size / BYTES_PER_THREAD, cores), 1), 0, 0 };
 
-  for (gint share = 2; share <= copy.shares; share++)
-    g_thread_pool_push (pool, GINT_TO_POINTER (share), NULL);
-  copy_share (GINT_TO_POINTER (1), &copy);
-  if (pool)
-    g_thread_pool_free (pool, FALSE, TRUE);
+  g_mutex_lock (&lock);
+  if (!copiers)
+    copiers = g_thread_pool_new (copy_share, NULL, -1, FALSE, NULL);
+  for (gint share = 1; share < copy.shares; share++)
+    g_thread_pool_push (copiers, &copy, NULL);
+  g_mutex_unlock (&lock);
+
+  copy_share (&copy, NULL);
+
+  g_mutex_lock (&lock);
+  while (copy.n_ended < copy.shares)
+    g_cond_wait (&share_ended, &lock);
+  g_mutex_unlock (&lock);
 }

@@ -287,6 +287,32 @@ GST_START_TEST (sides_end_at_16384)
 }
 GST_END_TEST;
 
+/* In front of GLib's, so that staging uses threads on a small machine too. */
+guint
+g_get_num_processors (void)
+{
+  return 16;
+}
+
+GST_START_TEST (two_streams_stage_large_frames_at_once)
+{
+  const Variant *variant = variant_select (1);
+  Rig *rigs[] = { rig_new (variant, 4), rig_new (variant, 4) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rigs); i++) {
+    gst_video_info_set_format (
+        &rigs[i]->info, GST_VIDEO_FORMAT_I420, 2048, 1082 + 400 * i);
+    rig_start (rigs[i]);
+  }
+  for (guint i = 0; i < G_N_ELEMENTS (rigs); i++)
+    rig_feed (rigs[i], 100 * i, 6);
+  for (guint i = 0; i < G_N_ELEMENTS (rigs); i++) {
+    rig_expect_frames (rigs[i], 100 * i, 6);
+    rig_free (rigs[i]);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 buffers_suite (void)
 {
@@ -300,6 +326,7 @@ buffers_suite (void)
   variant_add_test (tcase, lying_metas_are_refused);
   variant_add_test (tcase, meta_larger_than_the_caps);
   variant_add_test (tcase, sides_end_at_16384);
+  tcase_add_test (tcase, two_streams_stage_large_frames_at_once);
   return suite;
 }
 
