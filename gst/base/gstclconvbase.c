@@ -8,7 +8,11 @@
 #include "base/gstclconvqos.h"
 #include "base/gstclconvstatsmeta.h"
 #include "memory/gstclconvcontext.h"
+#include "memory/gstclconvdevicememory.h"
 #include "memory/gstclconvpool.h"
+
+GST_DEBUG_CATEGORY_STATIC (base_debug);
+#define GST_CAT_DEFAULT base_debug
 
 #define DEFAULT_DEVICE "auto"
 #define DEFAULT_FRAMES_IN_FLIGHT 4
@@ -193,6 +197,7 @@ gst_clconv_base_start (GstBaseTransform *trans)
     klass->payload_size, (GstClconvConfigureFunc) klass->configure,
     (GstClconvEnqueueFunc) klass->enqueue };
 
+  priv->downstream_takes_strides = FALSE;
   gst_clconv_qos_reset (&priv->qos, trans);
   if (device && gst_clconv_engine_init (&priv->engine, &client, device, &error))
     return TRUE;
@@ -250,10 +255,12 @@ gst_clconv_base_set_caps (
   const GstVideoInfo *info = &priv->engine.stream.info;
   g_autoptr (GError) error = NULL;
 
+  GST_INFO_OBJECT (self, "input caps %" GST_PTR_FORMAT, incaps);
+  GST_INFO_OBJECT (self, "output caps %" GST_PTR_FORMAT, outcaps);
   gst_clconv_fifo_drain (&priv->fifo);
   if (gst_clconv_fifo_has_failed (&priv->fifo))
     return FALSE;
-  if (!gst_clconv_engine_configure (&priv->engine, incaps, outcaps, &error)) {
+  if (!gst_clconv_engine_configure (&priv->engine, incaps, &error)) {
     gst_clconv_base_fail (self, error);
     return FALSE;
   }
@@ -272,6 +279,16 @@ static gboolean
 gst_clconv_base_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
   GstClconvBasePrivate *priv = PRIVATE (trans);
+  GstClconvRoute route = GST_CLCONV_ROUTE_HOST;
+  GstCaps *caps;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (gst_clconv_caps_name_device_memory (caps))
+    route = GST_CLCONV_ROUTE_DEVICE_BY_CAPS;
+  else if (gst_query_find_allocation_meta (
+               query, GST_CLCONV_DEVICE_META_API_TYPE, NULL))
+    route = GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
+  gst_clconv_engine_set_route (&priv->engine, route);
 
   priv->downstream_takes_strides =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
@@ -315,6 +332,7 @@ gst_clconv_base_propose_allocation (
   /* For decoders that make their own pool. */
   gst_query_add_allocation_param (query, allocator, NULL);
 
+  gst_query_add_allocation_meta (query, GST_CLCONV_DEVICE_META_API_TYPE, NULL);
   if (!passes_on || priv->downstream_takes_strides)
     gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return TRUE;
@@ -531,6 +549,12 @@ gst_clconv_base_query (
         return TRUE;
       break;
     }
+    case GST_QUERY_ALLOCATION:
+      /* tee asks a new branch before it sends the caps, and only then. */
+      if (direction == GST_PAD_SINK &&
+          !gst_pad_has_current_caps (trans->sinkpad))
+        return gst_clconv_base_propose_allocation (trans, NULL, query);
+      break;
     case GST_QUERY_SCHEDULING:
       gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
       return TRUE;
@@ -619,6 +643,8 @@ gst_clconv_base_init (GstClconvBase *self)
   gst_clconv_qos_reset (&priv->qos, GST_BASE_TRANSFORM (self));
   gst_clconv_fifo_init (&priv->fifo, srcpad, retire_job, self);
   gst_pad_set_activatemode_function (srcpad, gst_clconv_base_activate_src);
+  /* Or a memory feature named downstream would spread to our input. */
+  gst_base_transform_set_prefer_passthrough (GST_BASE_TRANSFORM (self), FALSE);
 }
 
 static void
@@ -629,6 +655,7 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   g_autoptr (GstCaps) caps = gst_clconv_caps_new_template ();
 
+  GST_DEBUG_CATEGORY_INIT (base_debug, "clconvbase", 0, "each stream's caps");
   object_class->set_property = gst_clconv_base_set_property;
   object_class->get_property = gst_clconv_base_get_property;
   object_class->finalize = gst_clconv_base_finalize;

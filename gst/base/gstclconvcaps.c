@@ -71,85 +71,21 @@ gst_clconv_caps_in_any_memory (GstCaps *caps)
   return result;
 }
 
-static gboolean
-names_device_memory (const GstCaps *caps, guint index)
-{
-  const GstCapsFeatures *features = gst_caps_get_features (caps, index);
-
-  return !gst_caps_features_is_any (features) &&
-      gst_caps_features_contains (features, GST_CAPS_FEATURE_MEMORY_CLCONV);
-}
-
 gboolean
 gst_clconv_caps_name_device_memory (const GstCaps *caps)
 {
-  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    if (names_device_memory (caps, i))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static gboolean meets_stranger (GstPad *srcpad);
-
-static gint
-find_stranger (gconstpointer srcpad, gconstpointer unused)
-{
-  return meets_stranger (g_value_get_object (srcpad)) ? 0 : 1;
-}
-
-static gboolean
-only_routes (GstElement *element, GstPad *sinkpad)
-{
-  GstElementFactory *factory = gst_element_get_factory (element);
-
-  return GST_PAD_IS_PROXY_CAPS (sinkpad) ||
-      (factory &&
-          g_strv_contains ((const gchar *[]){ "capsfilter", "identity", NULL },
-              GST_OBJECT_NAME (factory)));
-}
-
-/* Whether frames from @srcpad reach a filter that does not know our memory.
- * Some, such as deinterlace and videocrop, let any memory feature through their
- * caps, and then leave the frames alone or fail. */
-static gboolean
-meets_stranger (GstPad *srcpad)
-{
-  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
-
-  if (!peer)
-    return FALSE;
-
-  if (!GST_IS_PROXY_PAD (peer)) {
-    g_autoptr (GstElement) element = gst_pad_get_parent_element (peer);
-    g_autoptr (GstCaps) takes = gst_pad_get_pad_template_caps (peer);
-
-    if (!element || GST_OBJECT_FLAG_IS_SET (element, GST_ELEMENT_FLAG_SINK) ||
-        gst_clconv_caps_name_device_memory (takes))
-      return FALSE;
-    if (!only_routes (element, peer))
-      return TRUE;
-  }
-
-  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (peer);
-  g_auto (GValue) found = G_VALUE_INIT;
-
-  return links && gst_iterator_find_custom (links, find_stranger, &found, NULL);
+  return gst_caps_features_contains (
+      gst_caps_get_features (caps, 0), GST_CAPS_FEATURE_MEMORY_CLCONV);
 }
 
 GstCaps *
 gst_clconv_caps_choose_memory (GstCaps *choices, GstPad *srcpad)
 {
-  /* Unfiltered: a sink that takes anything would echo a filter's features. */
+  /* Unfiltered, as the answer to a filter is in the filter's order. */
   g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (srcpad, NULL);
-  gboolean on_device =
-      gst_clconv_caps_name_device_memory (wanted) && !meets_stranger (srcpad);
 
-  for (guint i = 0; i < gst_caps_get_size (choices); i++) {
-    if (names_device_memory (choices, i) == on_device) {
-      gst_caps_take (&choices, gst_caps_copy_nth (choices, i));
-      break;
-    }
-  }
+  if (gst_caps_can_intersect (wanted, choices))
+    gst_caps_take (&choices,
+        gst_caps_intersect_full (wanted, choices, GST_CAPS_INTERSECT_FIRST));
   return gst_caps_fixate (choices);
 }

@@ -14,10 +14,12 @@ GstCaps *gst_clconv_caps_new_template (void);
 /* @caps in system memory, and then in device memory. */
 GstCaps *gst_clconv_caps_in_any_memory (GstCaps *caps);
 
+/* For fixed caps. */
 gboolean gst_clconv_caps_name_device_memory (const GstCaps *caps);
 
-/* Fixes @choices, which it takes, to device memory if the peer of @srcpad names
- * that and no other filter is in the way, or else to system memory. */
+/* Fixes @choices, which it takes, to the memory that the peer of @srcpad lists
+ * first. Our own elements list system memory first, so that the caps between
+ * them suit whatever is linked there later. */
 GstCaps *gst_clconv_caps_choose_memory (GstCaps *choices, GstPad *srcpad);
 
 G_END_DECLS

@@ -2,10 +2,12 @@
 
 #include "base/gstclconvengine.h"
 
-#include "base/gstclconvcaps.h"
 #include "memory/gstclconvdevicememory.h"
 #include "memory/gstclconvpinnedmemory.h"
 #include "memory/gstclconvpool.h"
+
+GST_DEBUG_CATEGORY_STATIC (memory_debug);
+#define GST_CAT_DEFAULT memory_debug
 
 static void
 release_queue (gpointer queue)
@@ -17,6 +19,8 @@ gboolean
 gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
     GstClconvDevice *device, GError **error)
 {
+  GST_DEBUG_CATEGORY_INIT (
+      memory_debug, "clconvmemory", 0, "how frames move, and why");
   gst_clconv_batch_sweep ();
   *engine = (GstClconvEngine){
     .stream = { .device = g_object_ref (device),
@@ -41,15 +45,22 @@ gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
 }
 
 static void
+drop_pool (GstClconvEngine *engine)
+{
+  if (engine->pool)
+    gst_buffer_pool_set_active (engine->pool, FALSE);
+  gst_clear_object (&engine->pool);
+  gst_clear_object (&engine->allocator);
+}
+
+static void
 drop_frame_memory (GstClconvEngine *engine)
 {
   GstClconvJob *job;
 
   while ((job = g_async_queue_try_pop (engine->spare_jobs)))
     gst_clconv_job_free (job);
-  if (engine->pool)
-    gst_buffer_pool_set_active (engine->pool, FALSE);
-  gst_clear_object (&engine->pool);
+  drop_pool (engine);
 }
 
 void
@@ -97,37 +108,46 @@ check_size (const GstClconvStream *stream, GError **error)
   return FALSE;
 }
 
-static gboolean
-make_pool (GstClconvEngine *engine, GstCaps *caps, GError **error)
+void
+gst_clconv_engine_set_route (GstClconvEngine *engine, GstClconvRoute route)
 {
+  static const gchar *const reasons[] = {
+    "goes to host memory: not all of downstream asks for device memory",
+    "goes to host memory: something downstream maps most frames",
+    "stays on the device: all of downstream asks for that",
+    "stays on the device: the caps name " GST_CAPS_FEATURE_MEMORY_CLCONV,
+  };
   const GstClconvStream *stream = &engine->stream;
+  gboolean on_device = route >= GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
 
-  engine->output_on_device = gst_clconv_caps_name_device_memory (caps);
+  GST_INFO_OBJECT (engine->client.element, "the output %s", reasons[route]);
+  engine->route = route;
+  if (engine->pool && on_device == engine->output_on_device)
+    return;
+
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&stream->info);
 
   /* Always our own: tee drops downstream's pools, and theirs are not pinned. */
-  g_autoptr (GstAllocator) allocator = engine->output_on_device
+  drop_pool (engine);
+  engine->output_on_device = on_device;
+  engine->allocator = on_device
       ? gst_clconv_device_allocator_new (
             stream->device, &stream->info, &stream->layout)
       : gst_object_ref (engine->pinned_allocator);
-
-  engine->pool = gst_clconv_pool_new (allocator, caps, 0);
-  if (engine->pool && gst_buffer_pool_set_active (engine->pool, TRUE))
-    return TRUE;
-  g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
-      "No buffer pool could be made for the output");
-  return FALSE;
+  engine->pool = gst_clconv_pool_new (engine->allocator, caps, 0);
 }
 
 gboolean
 gst_clconv_engine_configure (
-    GstClconvEngine *engine, GstCaps *incaps, GstCaps *outcaps, GError **error)
+    GstClconvEngine *engine, GstCaps *caps, GError **error)
 {
   GstClconvStream *stream = &engine->stream;
   GstVideoInfo before = stream->info;
   GstClconvBatch batch;
 
   drop_frame_memory (engine);
-  if (!gst_video_info_from_caps (&stream->info, incaps)) {
+  engine->route = GST_CLCONV_ROUTE_HOST;
+  if (!gst_video_info_from_caps (&stream->info, caps)) {
     g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
         "The caps are incomplete, or their frame is too large: the limit is %d "
         "pixels on a side",
@@ -135,7 +155,7 @@ gst_clconv_engine_configure (
     return FALSE;
   }
   if (!gst_clconv_format_get_layout (&stream->info, &stream->layout, error) ||
-      !check_size (stream, error) || !make_pool (engine, outcaps, error))
+      !check_size (stream, error))
     return FALSE;
 
   /* Only the memory has changed, which subclasses do not see. */
@@ -171,8 +191,9 @@ copy_meta (GstBuffer *input, GstMeta **meta, gpointer output)
 static void
 take_new_output (GstClconvEngine *engine, GstClconvJob *job)
 {
-  if (gst_buffer_pool_acquire_buffer (engine->pool, &job->output, NULL) !=
-      GST_FLOW_OK) {
+  if (!engine->pool || !gst_buffer_pool_set_active (engine->pool, TRUE) ||
+      gst_buffer_pool_acquire_buffer (engine->pool, &job->output, NULL) !=
+          GST_FLOW_OK) {
     g_set_error (&job->batch.error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_DEVICE,
         "Out of memory for an output frame");
     return;
@@ -249,6 +270,12 @@ gst_clconv_engine_submit (
       client->writes_frames ? &job->dst : &job->src);
   job->stage_ends[2] = batch->events->len;
   gst_clconv_batch_flush (batch);
+
+  /* Filters that work in place pass the allocation query on, and probes never
+   * see it. A map waits for its download; ours overlaps other frames' work. */
+  if (engine->route == GST_CLCONV_ROUTE_DEVICE_BY_QUERY && !batch->error &&
+      gst_clconv_device_allocator_watch (engine->allocator, job->output))
+    gst_clconv_engine_set_route (engine, GST_CLCONV_ROUTE_HOST_AFTER_MAPS);
   return job;
 }
 

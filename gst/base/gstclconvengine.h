@@ -24,6 +24,14 @@ typedef struct {
   GstClconvEnqueueFunc enqueue;
 } GstClconvClient;
 
+/* Where the output goes, and why. */
+typedef enum {
+  GST_CLCONV_ROUTE_HOST,
+  GST_CLCONV_ROUTE_HOST_AFTER_MAPS, /* the engine's own choice */
+  GST_CLCONV_ROUTE_DEVICE_BY_QUERY,
+  GST_CLCONV_ROUTE_DEVICE_BY_CAPS,
+} GstClconvRoute;
+
 typedef struct {
   GstClconvStream stream;
   GstAllocator *pinned_allocator;
@@ -34,6 +42,8 @@ typedef struct {
   GPtrArray *queues; /* owns the three */
   cl_command_queue upload_queue, compute_queue, download_queue;
   gboolean profiling;
+  GstClconvRoute route;
+  GstAllocator *allocator; /* the pool's */
   GstBufferPool *pool;
   GAsyncQueue *spare_jobs;
   gboolean stuck;
@@ -48,7 +58,11 @@ void gst_clconv_engine_clear (GstClconvEngine *engine);
 
 /* Sets up for new caps, and has the client configure itself. */
 gboolean gst_clconv_engine_configure (
-    GstClconvEngine *engine, GstCaps *incaps, GstCaps *outcaps, GError **error);
+    GstClconvEngine *engine, GstCaps *caps, GError **error);
+
+/* For the frames to come, until the caps change. Those in flight go on. */
+void gst_clconv_engine_set_route (
+    GstClconvEngine *engine, GstClconvRoute route);
 
 /* Takes @input, and enqueues its upload, the client's kernels and its download.
  * A failure is in the batch of the job, which must be waited for regardless. */

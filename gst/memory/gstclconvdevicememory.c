@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+/* A map scores two and a frame costs one, so a snapshot now and then does not
+ * come to this. */
+#define MOSTLY_MAPPED 8
+
 G_DECLARE_FINAL_TYPE (GstClconvDeviceAllocator, gst_clconv_device_allocator,
     GST, CLCONV_DEVICE_ALLOCATOR, GstAllocator)
 
@@ -14,6 +18,7 @@ struct _GstClconvDeviceAllocator {
   GstClconvDevice *device;
   GstVideoInfo info;
   GstClconvLayout layout;
+  gint map_score; /* under the object lock */
 };
 
 G_DEFINE_TYPE (
@@ -32,7 +37,29 @@ typedef struct {
   GMutex lock;
   Place place;
   GstClconvSlab *copy;
+  GstClconvDeviceAllocator *watcher;
 } Memory;
+
+GType
+gst_clconv_device_meta_api_get_type (void)
+{
+  static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
+  static gsize type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (
+        &type, gst_meta_api_type_register ("GstClconvDeviceMetaAPI", tags));
+  return type;
+}
+
+static gint
+add_to_score (GstClconvDeviceAllocator *self, gint points)
+{
+  GST_OBJECT_LOCK (self);
+  gint score = self->map_score = MAX (self->map_score + points, 0);
+  GST_OBJECT_UNLOCK (self);
+  return score;
+}
 
 static GstMemory *
 gst_clconv_device_allocator_alloc (
@@ -66,6 +93,7 @@ gst_clconv_device_allocator_free (GstAllocator *allocator, GstMemory *base)
     g_mutex_clear (&memory->lock);
   g_clear_pointer (&memory->mem, clReleaseMemObject);
   g_clear_pointer (&memory->copy, gst_clconv_slab_free);
+  gst_clear_object (&memory->watcher);
   g_free (memory);
 }
 
@@ -99,10 +127,16 @@ download (GstClconvDeviceAllocator *self, Memory *memory)
   return done;
 }
 
+static Memory *
+get_root (GstMemory *memory)
+{
+  return (Memory *) (memory->parent ? memory->parent : memory);
+}
+
 static gpointer
 map_memory (GstMemory *base, gsize maxsize, GstMapFlags flags)
 {
-  Memory *memory = (Memory *) (base->parent ? base->parent : base);
+  Memory *memory = get_root (base);
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
       g_mutex_locker_new (&memory->lock);
 
@@ -110,6 +144,8 @@ map_memory (GstMemory *base, gsize maxsize, GstMapFlags flags)
     if (!download (GST_CLCONV_DEVICE_ALLOCATOR (base->allocator), memory))
       return NULL;
     memory->place = ON_BOTH;
+    if (memory->watcher)
+      add_to_score (memory->watcher, 2);
   }
   if (flags & GST_MAP_WRITE)
     memory->place = ON_HOST;
@@ -176,6 +212,18 @@ gst_clconv_device_allocator_new (GstClconvDevice *device,
   self->info = *info;
   self->layout = *layout;
   return gst_object_ref_sink (self);
+}
+
+gboolean
+gst_clconv_device_allocator_watch (GstAllocator *allocator, GstBuffer *buffer)
+{
+  GstClconvDeviceAllocator *self = GST_CLCONV_DEVICE_ALLOCATOR (allocator);
+  Memory *memory = get_root (gst_buffer_peek_memory (buffer, 0));
+
+  g_mutex_lock (&memory->lock);
+  g_set_object (&memory->watcher, self);
+  g_mutex_unlock (&memory->lock);
+  return add_to_score (self, -1) >= MOSTLY_MAPPED;
 }
 
 gboolean

@@ -13,9 +13,20 @@ G_BEGIN_DECLS
 #define GST_CLCONV_MEMORY_TYPE "ClconvMemory"
 #define GST_CAPS_FEATURE_MEMORY_CLCONV "memory:" GST_CLCONV_MEMORY_TYPE
 
+/* In an allocation query: whoever answers prefers device memory, whatever the
+ * caps. It is a meta, though no buffer has it, since tee keeps a meta only if
+ * every branch offers it, and converters drop those that are about memory. */
+#define GST_CLCONV_DEVICE_META_API_TYPE (gst_clconv_device_meta_api_get_type ())
+GType gst_clconv_device_meta_api_get_type (void);
+
 /* An allocator of whole frames of @info, which the caller owns. */
 GstAllocator *gst_clconv_device_allocator_new (GstClconvDevice *device,
     const GstVideoInfo *info, const GstClconvLayout *layout);
+
+/* Notes that @allocator's owner pushes the device memory in @buffer, wherever
+ * that came from. Returns whether most such frames have been mapped of late. */
+gboolean gst_clconv_device_allocator_watch (
+    GstAllocator *allocator, GstBuffer *buffer);
 
 gboolean gst_clconv_buffer_has_device_memory (GstBuffer *buffer);
 

@@ -102,15 +102,52 @@ GST_START_TEST (test_offered_pool)
 }
 GST_END_TEST;
 
-static gboolean
-gives_device_memory (GstElement *pipeline, const gchar *name)
+static GstPadProbeReturn
+note_memory (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
+{
+  gboolean on_device = gst_memory_is_type (
+      gst_buffer_peek_memory (probe->data, 0), "ClconvMemory");
+
+  g_object_set_data (G_OBJECT (pad), "where", on_device ? "device" : "host");
+  return GST_PAD_PROBE_OK;
+}
+
+static GstPad *
+get_output (GstElement *pipeline, const gchar *name)
 {
   g_autoptr (GstElement) element =
       gst_bin_get_by_name (GST_BIN (pipeline), name);
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "src");
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
 
-  return gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE);
+  return element ? gst_element_get_static_pad (element, "src") : NULL;
+}
+
+/* Has the elements called a to d note where their frames are. */
+static GstElement *
+watched (GstElement *pipeline)
+{
+  for (gchar name[] = "a"; name[0] <= 'd'; name[0]++) {
+    g_autoptr (GstPad) pad = get_output (pipeline, name);
+
+    if (pad)
+      gst_pad_add_probe (
+          pad, GST_PAD_PROBE_TYPE_BUFFER, note_memory, NULL, NULL);
+  }
+  return pipeline;
+}
+
+/* @expected is where the latest frame was, and whether the caps said so. */
+static void
+expect_output (GstElement *pipeline, const gchar *name, const gchar *expected)
+{
+  g_autoptr (GstPad) pad = get_output (pipeline, name);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  gboolean named =
+      gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE);
+  g_autofree gchar *actual = g_strconcat (
+      named ? "named " : "", g_object_get_data (G_OBJECT (pad), "where"), NULL);
+
+  fail_unless (g_str_equal (actual, expected), "%s gives %s memory, not %s",
+      name, actual, expected);
 }
 
 /* Shifts have exact results, so a chain of them equals one longer shift. */
@@ -161,12 +198,11 @@ GST_START_TEST (test_chain_stays_on_device)
       SOURCE " ! " SHIFT " name=a ! " SHIFT " name=b ! queue ! " SHIFT
              " name=c ! tee ! " SHIFT " name=d ! " SINK ("out"));
 
-  check_shifted (pipeline, NAMES ("out"), COUNTS (4));
-  fail_unless (gives_device_memory (pipeline, "a"));
-  fail_unless (gives_device_memory (pipeline, "b"));
-  fail_unless (gives_device_memory (pipeline, "c"));
-  fail_if (
-      gives_device_memory (pipeline, "d"), "chosen for a sink of ANY caps");
+  check_shifted (watched (pipeline), NAMES ("out"), COUNTS (4));
+  expect_output (pipeline, "a", "device");
+  expect_output (pipeline, "b", "device");
+  expect_output (pipeline, "c", "device");
+  expect_output (pipeline, "d", "host");
   pipeline_free (pipeline);
 }
 GST_END_TEST;
@@ -191,63 +227,73 @@ GST_START_TEST (test_tee_to_cpu_sink)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_device_memory_maps)
+/* It stays, however often it is mapped, and does not spread to other links. */
+GST_START_TEST (test_named_device_memory)
 {
+  static const gchar *const caps[] = { "video/x-raw(" FEATURE ")",
+    "video/x-raw(" FEATURE ");video/x-raw" };
+
   set_zero_copy (__i__);
+  for (gsize i = 0; i < G_N_ELEMENTS (caps); i++) {
+    GstElement *pipeline = pipeline_new (SOURCE
+        " ! " SHIFT " name=a ! " SHIFT " name=b frames-in-flight=1 ! " SINK (
+            "out") " max-buffers=1 caps=\"%s\"",
+        caps[i]);
 
-  GstElement *pipeline = pipeline_new (
-      SOURCE " ! " SHIFT " name=a ! video/x-raw(" FEATURE ") ! " SINK ("out"));
-
-  check_shifted (pipeline, NAMES ("out"), COUNTS (1));
-  fail_unless (gives_device_memory (pipeline, "a"));
-  pipeline_free (pipeline);
-}
-GST_END_TEST;
-
-/* These let any memory feature through their caps, but work on none. */
-GST_START_TEST (test_other_filters_get_system_memory)
-{
-  static const gchar *const between[] = { "videocrop top=8",
-    "queue ! ( videocrop top=8 )",
-    "tee name=t ! queue ! clstats ! fakesink "
-    "t. ! queue ! videocrop top=8" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (between); i++) {
-    GstElement *pipeline =
-        pipeline_new ("videotestsrc num-buffers=3 ! video/x-raw,format=I420 ! "
-                      "clconvolve name=a ! %s ! clconvolve ! fakesink",
-            between[i]);
-
-    pipeline_finish (pipeline);
-    fail_if (gives_device_memory (pipeline, "a"), "%s", between[i]);
+    check_shifted (watched (pipeline), NAMES ("out"), COUNTS (2));
+    expect_output (pipeline, "a", "device");
+    expect_output (pipeline, "b", "named device");
     pipeline_free (pipeline);
   }
 }
 GST_END_TEST;
 
-GST_START_TEST (test_cpu_branch_joins_device_frames)
+GST_START_TEST (test_other_filters_get_host_memory)
+{
+  static const gchar *const between[] = { "videocrop top=8",
+    "queue ! ( videocrop top=8 )",
+    "tee name=t ! queue ! clstats ! fakesink "
+    "t. ! queue ! videocrop top=8",
+    /* These pass the allocation query on, and show only by their maps. */
+    "videobalance hue=0.5", "clconvolve device=1" };
+  gsize count = G_N_ELEMENTS (between) - !have_two_devices ();
+
+  for (gsize i = 0; i < count; i++) {
+    GstElement *pipeline = pipeline_new (
+        "videotestsrc num-buffers=40 ! video/x-raw,format=I420,width=64,"
+        "height=48 ! clconvolve name=a device=0 ! clstats name=b device=0 ! %s "
+        "! clconvolve ! fakesink",
+        between[i]);
+
+    pipeline_finish (watched (pipeline));
+    expect_output (pipeline, "a", "device");
+    expect_output (pipeline, "b", "host");
+    pipeline_free (pipeline);
+  }
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+map_every_fifth (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
+{
+  guint8 sample;
+
+  if (GST_BUFFER_OFFSET (probe->data) % 5 == 0)
+    fail_unless_equals_int (gst_buffer_extract (probe->data, 0, &sample, 1), 1);
+  return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST (test_snapshots_leave_a_chain_on_the_device)
 {
   GstElement *pipeline = pipeline_new (
-      "videotestsrc ! video/x-raw,format=I420,width=64,height=48 ! clconvolve "
-      "name=a qos=false ! tee name=t ! clstats ! fakesink sync=true");
-  g_autoptr (GstElement) tee = gst_bin_get_by_name (GST_BIN (pipeline), "t");
-  GstElement *branch = gst_parse_bin_from_description (
-      "capsfilter caps=video/x-raw ! " SINK ("late") " async=false", TRUE,
-      NULL);
-  GstVideoInfo info;
+      "videotestsrc num-buffers=100 ! video/x-raw,format=I420,width=64,"
+      "height=48 ! clconvolve name=a ! clconvolve ! fakesink");
+  g_autoptr (GstPad) pad = get_output (pipeline, "a");
 
-  gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
-  fail_unless (gives_device_memory (pipeline, "a"));
-
-  gst_bin_add (GST_BIN (pipeline), branch);
-  gst_element_sync_state_with_parent (branch);
-  fail_unless (gst_element_link (tee, branch));
-
-  g_autoptr (GstBuffer) frame = pipeline_pull (pipeline, "late", &info);
-
-  fail_unless (frame != NULL);
-  fail_if (gives_device_memory (pipeline, "a"));
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, map_every_fifth, NULL, NULL);
+  pipeline_finish (watched (pipeline));
+  expect_output (pipeline, "a", "device");
   pipeline_free (pipeline);
 }
 GST_END_TEST;
@@ -282,23 +328,16 @@ GST_START_TEST (test_pool_minimum_covers_downstream)
 }
 GST_END_TEST;
 
-/* PoCL can show two devices; elsewhere the machine must have two. */
 GST_START_TEST (test_neighbours_on_two_devices)
 {
   set_zero_copy (__i__);
-
-  g_setenv ("POCL_DEVICES", "pthread pthread", TRUE);
+  if (!have_two_devices ())
+    return;
 
   GstElement *pipeline = pipeline_new (
       SOURCE " ! " SHIFT " device=0 ! " SHIFT " device=1 ! " SINK ("out"));
-  GstElement *probe = pipeline_new ("clconvolve device=1");
 
-  if (gst_element_set_state (probe, GST_STATE_READY) ==
-      GST_STATE_CHANGE_FAILURE)
-    g_print ("SKIP: only one device\n");
-  else
-    check_shifted (pipeline, NAMES ("out"), COUNTS (2));
-  pipeline_free (probe);
+  check_shifted (pipeline, NAMES ("out"), COUNTS (2));
   pipeline_free (pipeline);
 }
 GST_END_TEST;
@@ -310,9 +349,9 @@ add_memory_tests (TCase *tcase)
   tcase_add_loop_test (tcase, test_offered_pool, 0, 2);
   tcase_add_loop_test (tcase, test_chain_stays_on_device, 0, 2);
   tcase_add_loop_test (tcase, test_tee_to_cpu_sink, 0, 2);
-  tcase_add_loop_test (tcase, test_device_memory_maps, 0, 2);
-  tcase_add_test (tcase, test_other_filters_get_system_memory);
-  tcase_add_test (tcase, test_cpu_branch_joins_device_frames);
+  tcase_add_loop_test (tcase, test_named_device_memory, 0, 2);
+  tcase_add_test (tcase, test_other_filters_get_host_memory);
+  tcase_add_test (tcase, test_snapshots_leave_a_chain_on_the_device);
   tcase_add_test (tcase, test_pool_minimum_covers_downstream);
   tcase_add_loop_test (tcase, test_neighbours_on_two_devices, 0, 2);
 }

@@ -16,6 +16,21 @@ have_elements (const gchar *const *names)
   return TRUE;
 }
 
+gboolean
+have_two_devices (void)
+{
+  g_setenv ("POCL_DEVICES", "pthread pthread", TRUE);
+
+  GstElement *probe = pipeline_new ("clconvolve device=1");
+  gboolean opens = gst_element_set_state (probe, GST_STATE_READY) !=
+      GST_STATE_CHANGE_FAILURE;
+
+  if (!opens)
+    g_print ("SKIP: only one device\n");
+  pipeline_free (probe);
+  return opens;
+}
+
 gchar *
 message_text (GstMessage *message)
 {

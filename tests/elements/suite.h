@@ -24,6 +24,9 @@ void add_clip_tests (TCase *tcase);
 /* Says so and returns FALSE if an element is missing. @names ends with NULL. */
 gboolean have_elements (const gchar *const *names);
 
+/* Likewise. Call it before any device is opened, so that PoCL shows two. */
+gboolean have_two_devices (void);
+
 /* The caller owns the pipeline. */
 GstElement *pipeline_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 /* Plays @pipeline until its EOS, which gives NULL, or its first error, which

@@ -3,6 +3,7 @@
 /* Devices that fail or hang, and good manners towards ones that do not. */
 
 #include "layer/layer.h"
+#include "line.h"
 #include "rig.h"
 
 /* The deadline for device work, in milliseconds, while a command hangs. */
@@ -247,6 +248,47 @@ GST_START_TEST (nothing_is_allocated_per_frame)
 }
 GST_END_TEST;
 
+/* The calls that move @frames frames through @elements, in one direction. */
+static gint
+count_transfers (const gchar *elements, gint frames, const gchar *function)
+{
+  g_autofree gchar *rect = g_strconcat (function, "Rect", NULL);
+
+  layer_reset_calls ();
+  line_run (line_new (0,
+                LINE_SOURCE " num-buffers=%d ! " LINE_CAPS " ! %s ! fakesink",
+                frames, elements),
+      0);
+  return layer_count_calls (function) + layer_count_calls (rect);
+}
+
+static gint
+transfers_per_20_frames (const gchar *elements, const gchar *function)
+{
+  return count_transfers (elements, 40, function) -
+      count_transfers (elements, 20, function);
+}
+
+#define QUIET NUMBERED_SHIFT " stats=none"
+
+GST_START_TEST (chain_moves_each_frame_once_each_way)
+{
+  const gchar *function =
+      __i__ ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer";
+
+  variant_select (1);
+
+  gint alone = transfers_per_20_frames (QUIET, function);
+
+  fail_unless (alone >= 20);
+  fail_unless_equals_int (
+      transfers_per_20_frames (QUIET " ! " QUIET " ! queue ! tee ! " QUIET
+                                     " ! videoconvert ! " QUIET,
+          function),
+      alone);
+}
+GST_END_TEST;
+
 static gpointer
 release_soon (gpointer unused)
 {
@@ -313,6 +355,7 @@ devices_suite (void)
   variant_add_test (tcase, each_command_fails_and_blocks_in_turn);
   variant_add_test (tcase, each_command_hangs_in_turn);
   variant_add_test (tcase, nothing_is_allocated_per_frame);
+  tcase_add_loop_test (tcase, chain_moves_each_frame_once_each_way, 0, 2);
   variant_add_test (tcase, flush_and_stop_wait_for_a_busy_device);
   variant_add_test (tcase, frame_too_large_for_the_device);
   return suite;

@@ -2,6 +2,11 @@
 
 #include "line.h"
 
+#include <unistd.h>
+
+/* Lossless, and it holds on to 40 frames. */
+#define ENCODER "x264enc pass=quant quantizer=0 rc-lookahead=40 bframes=0"
+
 gboolean
 line_has_elements (const gchar *names)
 {
@@ -64,7 +69,7 @@ check (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
     const GstSegment *segment;
 
     gst_event_parse_segment (probe->data, &segment);
-    line->expected = numbered_from_time (segment->start);
+    line->expected = numbered_from_time (segment->start) + line->first;
   }
   return GST_PAD_PROBE_OK;
 }
@@ -161,4 +166,27 @@ line_run (Line *line, gint count)
   line_wait (line, GST_MESSAGE_EOS);
   fail_unless_equals_int (g_atomic_int_get (&line->checked), count);
   line_free (line);
+}
+
+gchar *
+line_write_clip (const gchar *filter, gint count)
+{
+  gchar *path = NULL;
+
+  close (g_file_open_tmp ("clconv-XXXXXX.mkv", &path, NULL));
+  /* A size that the decoder has to pad. */
+  line_run (line_new (0,
+                LINE_SOURCE
+                " num-buffers=%d ! video/x-raw,format=I420,width=90,height=50,"
+                "framerate=25/1 ! %s ! " ENCODER " ! matroskamux "
+                "offset-to-zero=true ! filesink location=\"%s\"",
+                count, filter, path),
+      0);
+  return path;
+}
+
+gboolean
+line_has_codecs (void)
+{
+  return line_has_elements ("x264enc avdec_h264 matroskamux playbin");
 }

@@ -16,6 +16,7 @@ typedef struct {
   GstElement *pipeline;
   gint shift;        /* what the frames have been through when checked */
   gboolean measured; /* whether they must have statistics; TRUE to start with */
+  guint first;       /* the frames of a segment that are not seen */
   gint left, top;    /* where to draw */
 
   /* Atomic. Frames must be consecutive from the start of each segment. */
@@ -47,5 +48,10 @@ gboolean line_poll (Line *line, GstMessageType type, GstClockTime timeout);
 void line_wait (Line *line, GstMessageType type);
 /* Plays to the end, expects @count frames, and frees @line. */
 void line_run (Line *line, gint count);
+
+/* The path of a new H.264 file of @count numbered frames that have been through
+ * @filter, which the caller removes. It needs the codecs. */
+gchar *line_write_clip (const gchar *filter, gint count);
+gboolean line_has_codecs (void);
 
 G_END_DECLS

@@ -20,6 +20,7 @@ foreach name, suite : {
   'streams': ['robustness', 'threads'],
   'pipelines': ['robustness', 'threads'],
   'neighbours': ['robustness'],
+  'relinking': ['robustness', 'threads'],
   'buffers': ['robustness'],
   'devices': ['robustness'],
 }

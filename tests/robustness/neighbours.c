@@ -15,40 +15,15 @@
 
 #define FRAMES 60
 #define SOURCE LINE_SOURCE " num-buffers=" G_STRINGIFY (FRAMES)
-/* Lossless, and it holds on to 40 frames. */
-#define ENCODER "x264enc pass=quant quantizer=0 rc-lookahead=40 bframes=0"
-
-/* A file of numbered frames that have been through @filter. */
-static gchar *
-write_clip (const gchar *filter)
-{
-  gchar *path = NULL;
-
-  close (g_file_open_tmp ("clconv-XXXXXX.mkv", &path, NULL));
-  /* A size that the decoder has to pad. */
-  line_run (line_new (0,
-                SOURCE " ! video/x-raw,format=I420,width=90,height=50,"
-                       "framerate=25/1 ! %s ! " ENCODER " ! matroskamux "
-                       "offset-to-zero=true ! filesink location=\"%s\"",
-                filter, path),
-      0);
-  return path;
-}
-
-static gboolean
-has_codecs (void)
-{
-  return line_has_elements ("x264enc avdec_h264 matroskamux playbin");
-}
 
 GST_START_TEST (between_decodebin_and_x264enc)
 {
   const Variant *variant = variant_select (__i__);
 
-  if (!has_codecs ())
+  if (!line_has_codecs ())
     return;
 
-  g_autofree gchar *clip = write_clip (variant->element);
+  g_autofree gchar *clip = line_write_clip (variant->element, FRAMES);
 
   line_run (
       line_new (2 * variant->shift,
@@ -63,10 +38,10 @@ GST_START_TEST (as_the_video_filter_of_playbin)
 {
   const Variant *variant = variant_select (__i__);
 
-  if (!has_codecs ())
+  if (!line_has_codecs ())
     return;
 
-  g_autofree gchar *clip = write_clip ("identity");
+  g_autofree gchar *clip = line_write_clip ("identity", FRAMES);
   g_autofree gchar *uri = gst_filename_to_uri (clip, NULL);
   Line *line = line_new (variant->shift, "playbin uri=\"%s\"", uri);
   GstElement *sink = gst_element_factory_make ("fakesink", NULL);

@@ -254,15 +254,12 @@ GST_START_TEST (test_history_starts_anew)
 }
 GST_END_TEST;
 
-static gboolean
-takes_device_memory (GstElement *bin, const gchar *name)
+static GstPadProbeReturn
+expect_device_memory (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
 {
-  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (bin), name);
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "sink");
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-
-  return gst_caps_features_contains (
-      gst_caps_get_features (caps, 0), "memory:ClconvMemory");
+  fail_unless (gst_memory_is_type (
+      gst_buffer_peek_memory (probe->data, 0), "ClconvMemory"));
+  return GST_PAD_PROBE_OK;
 }
 
 GST_START_TEST (test_device_memory_input)
@@ -275,8 +272,11 @@ GST_START_TEST (test_device_memory_input)
   GstVideoInfo info = test_video_info (F (NV12), 70, 30);
   GstElement *bin = gst_parse_bin_from_description (chains[__i__], TRUE, NULL);
   GstHarness *harness = test_harness_new_with_element (bin, &info);
+  g_autoptr (GstElement) last = gst_bin_get_by_name (GST_BIN (bin), "last");
   g_autoptr (RefPicture) previous = NULL;
 
+  gst_pad_add_probe (last->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      expect_device_memory, NULL, NULL);
   for (guint32 seed = 0; seed < 3; seed++) {
     g_autoptr (RefPicture) in = test_picture_new_random (&info, seed);
     g_autoptr (GstBuffer) out =
@@ -289,7 +289,6 @@ GST_START_TEST (test_device_memory_input)
     g_clear_pointer (&previous, ref_picture_free);
     previous = picture;
   }
-  fail_unless (takes_device_memory (bin, "last"));
   test_harness_free (harness);
 }
 GST_END_TEST;
