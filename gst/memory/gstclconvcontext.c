@@ -2,6 +2,8 @@
 
 #include "memory/gstclconvcontext.h"
 
+#include "ops/convolve/gstclconvmethods.h"
+
 static GstContext *
 new_context (GstClconvDevice *device)
 {
@@ -76,7 +78,7 @@ gst_clconv_context_open_device (
           0)
     return g_steal_pointer (&shared);
 
-  GstClconvDevice *device = gst_clconv_device_open (selector, error);
+  GstClconvDevice *device = gst_clconv_methods_open_device (selector, error);
 
   if (device && !shared)
     gst_element_post_message (element,

@@ -2,7 +2,8 @@
 
 #include "ops/gstclconvconvolver.h"
 
-#include "ops/convolve/gstclconvwork.h"
+#include "kernels/pairs/params.h"
+#include "ops/convolve/gstclconvmethods.h"
 
 #define PAIR_GROUP 64
 
@@ -16,7 +17,8 @@ struct _GstClconvConvolver {
   GstClconvScan scan;
   GstClconvPass passes[GST_CLCONV_MAX_PLANES];
 
-  GstClconvTapStore taps[GST_CLCONV_MAX_PLANES];
+  GstClconvStore stores[GST_CLCONV_MAX_PLANES];
+  GstClconvChoice choices[GST_CLCONV_MAX_PLANES];
   GstClconvScratch scratch, pairs, trial[2];
 };
 
@@ -24,8 +26,9 @@ struct _GstClconvConvolver {
 typedef struct {
   GstClconvConvolver *self;
   GstClconvBatch *batch;
-  GstClconvFamily family;
   gboolean may_wait;
+  GstClconvRoles roles;
+  GstClconvChoice *choices; /* NULL for a filter that nobody asked for */
   const GstClconvLayout *layout;
   const GstClconvImage *src, *dst;
   const GstClconvRect *windows;
@@ -58,7 +61,7 @@ gst_clconv_convolver_free (GstClconvConvolver *self)
 {
   forget_passes (self);
   for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++)
-    gst_clconv_tap_store_clear (&self->taps[p]);
+    gst_clconv_store_clear (&self->stores[p]);
   gst_clconv_scratch_clear (&self->scratch);
   gst_clconv_scratch_clear (&self->pairs);
   gst_clconv_scratch_clear (&self->trial[0]);
@@ -141,7 +144,7 @@ run_pass (const Walk *walk, const GstClconvPass *pass,
     GstClconvWork work = { .batch = walk->batch,
       .kernels = walk->self->kernels,
       .may_wait = walk->may_wait,
-      .tap_store = &walk->self->taps[component->plane],
+      .store = &walk->self->stores[component->plane],
       .scratch = &walk->self->scratch,
       .pass = pass,
       .src = src.mem,
@@ -162,13 +165,9 @@ run_pass (const Walk *walk, const GstClconvPass *pass,
     params->y0 = window.y0;
     params->y1 = window.y1;
 
-    if (is_empty (window) || gst_clconv_sums_enqueue (&work))
-      continue;
-    if (walk->family == GST_CLCONV_FAMILY_STRIP)
-      gst_clconv_strip_enqueue (&work);
-    else if (walk->family == GST_CLCONV_FAMILY_NAIVE ||
-        !gst_clconv_tiled_enqueue (&work))
-      gst_clconv_naive_enqueue (&work);
+    if (!is_empty (window))
+      gst_clconv_methods_enqueue (&work, component->plane, walk->roles,
+          walk->choices ? &walk->choices[component->plane] : NULL);
   }
 }
 
@@ -340,7 +339,8 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
 {
   Walk walk = { .self = self,
     .batch = batch,
-    .family = batch->device->family,
+    .roles = GST_CLCONV_ALL_ROLES,
+    .choices = self->choices,
     .layout = &self->layout,
     .src = src,
     .dst = dst,
@@ -360,20 +360,28 @@ gst_clconv_convolver_only_copied (const GstClconvConvolver *self)
   return TRUE;
 }
 
+const gchar *
+gst_clconv_convolver_get_method (const GstClconvConvolver *self, gint plane)
+{
+  const GstClconvChoice *choice = &self->choices[plane];
+
+  return choice->method && choice->serial == self->passes[plane].serial
+      ? choice->method->name
+      : "copy";
+}
+
 /* Some drivers finish compiling a kernel only when it is first launched, so
  * this filters a frame of one pixel. */
 void
 gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
     const GstClconvFilter *filter, GstClconvScan scan)
 {
-  GstClconvFamily family = batch->device->family;
   GstClconvFilter general = GST_CLCONV_FILTER_INIT;
   GstClconvLayout pixel = self->layout;
   GstClconvImage src, dst;
   Walk walk = { .self = self,
     .batch = batch,
-    .family =
-        family == GST_CLCONV_FAMILY_TILED ? GST_CLCONV_FAMILY_NAIVE : family,
+    .roles = GST_CLCONV_STAND_INS,
     .may_wait = TRUE,
     .layout = &pixel,
     .src = &src,
@@ -387,6 +395,18 @@ gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
   general.kind = GST_CLCONV_FILTER_LAPLACIAN;
   run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
 
-  walk.family = family;
+  /* On a CPU that last step holds up every launch, even from another thread,
+   * so what a growing filter will come to need is tried now too. */
+  if (batch->device->info.is_cpu &&
+      batch->device->family == GST_CLCONV_FAMILY_STRIP) {
+    GstClconvFilter largest = *filter;
+
+    largest.sigma = largest.sigma_y = GST_CLCONV_MAX_SIGMA;
+    largest.radius = GST_CLCONV_MAX_BOX_RADIUS;
+    walk.roles = GST_CLCONV_SPECIALISTS;
+    run (&walk, &largest, scan);
+  }
+  walk.roles = GST_CLCONV_ALL_ROLES;
+  walk.choices = self->choices;
   run (&walk, filter, scan);
 }

@@ -36,6 +36,10 @@ void gst_clconv_convolver_enqueue (GstClconvConvolver *convolver,
 /* Whether the last filter left every sample as it was. */
 gboolean gst_clconv_convolver_only_copied (const GstClconvConvolver *convolver);
 
+/* The name of the method that last filtered @plane; not to be freed. */
+const gchar *gst_clconv_convolver_get_method (
+    const GstClconvConvolver *convolver, gint plane);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvConvolver, gst_clconv_convolver_free)
 
 G_END_DECLS

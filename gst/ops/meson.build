@@ -1,4 +1,6 @@
 ops_sources = files(
+  'convolve/gstclconvmethods.c',
+  'convolve/gstclconvnaive.c',
   'convolve/gstclconvpass.c',
   'convolve/gstclconvstrip.c',
   'convolve/gstclconvsums.c',

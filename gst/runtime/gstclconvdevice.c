@@ -8,6 +8,9 @@
 
 G_DEFINE_TYPE (GstClconvDevice, gst_clconv_device, G_TYPE_OBJECT)
 
+const gchar *const gst_clconv_family_names[] = { "tiled", "strip", "naive",
+  NULL };
+
 static GMutex registry_lock;
 static GSList *registry; /* a GWeakRef for each open device */
 
@@ -64,24 +67,7 @@ read_number (const gchar *variable, guint64 min, guint64 max, guint64 *value,
 static gboolean
 read_environment (GstClconvDevice *self, GError **error)
 {
-  const gchar *family = g_getenv ("GST_CLCONV_KERNELS");
   guint64 zero_copy = self->info.unified_memory, timeout = DEFAULT_TIMEOUT_MS;
-
-  if (!family || !*family)
-    family = self->info.is_cpu ? "strip" : "tiled";
-
-  if (g_str_equal (family, "tiled")) {
-    self->family = GST_CLCONV_FAMILY_TILED;
-  } else if (g_str_equal (family, "strip")) {
-    self->family = GST_CLCONV_FAMILY_STRIP;
-  } else if (g_str_equal (family, "naive")) {
-    self->family = GST_CLCONV_FAMILY_NAIVE;
-  } else {
-    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
-        "GST_CLCONV_KERNELS is \"%s\", but must be tiled, strip or naive",
-        family);
-    return FALSE;
-  }
 
   if (!read_number ("GST_CLCONV_ZERO_COPY", 0, 1, &zero_copy, error) ||
       !read_number ("GST_CLCONV_TIMEOUT", 1, G_MAXINT, &timeout, error))
@@ -104,7 +90,7 @@ find_twin (const GstClconvDevice *wanted)
       g_free (link->data);
       registry = g_slist_delete_link (registry, link);
     } else if (open->info.id == wanted->info.id &&
-        open->family == wanted->family &&
+        open->family == wanted->family && open->method == wanted->method &&
         open->zero_copy == wanted->zero_copy &&
         open->timeout == wanted->timeout && !gst_clconv_device_is_lost (open)) {
       return g_steal_pointer (&open);
@@ -114,7 +100,8 @@ find_twin (const GstClconvDevice *wanted)
 }
 
 GstClconvDevice *
-gst_clconv_device_open (const gchar *selector, GError **error)
+gst_clconv_device_open (
+    const gchar *selector, guint families, const gchar *method, GError **error)
 {
   g_autoptr (GArray) devices = gst_clconv_device_list (error);
   const GstClconvDeviceInfo *info =
@@ -127,6 +114,10 @@ gst_clconv_device_open (const gchar *selector, GError **error)
       g_object_new (GST_TYPE_CLCONV_DEVICE, NULL);
 
   self->info = *info;
+  self->method = method;
+  self->family = info->is_cpu && (families & GST_CLCONV_STRIP)
+      ? GST_CLCONV_FAMILY_STRIP
+      : g_bit_nth_lsf (families, -1);
   if (!read_environment (self, error))
     return NULL;
 
@@ -244,10 +235,14 @@ gst_clconv_device_build (GstClconvDevice *device, const gchar *file,
   if (program)
     return program;
 
+  gint64 start = g_get_monotonic_time ();
+
   /* Unlocked, so that nobody who only looks waits for a compiler. */
   program = compile (device, file, options, error);
   if (!program)
     return NULL;
+  GST_CLCONV_INFO (BUILD, "built %s in %.0f ms with %s", file,
+      (g_get_monotonic_time () - start) * 1e-3, options);
 
   gchar *key = g_strconcat (file, " ", options, NULL);
 

@@ -18,6 +18,16 @@ typedef enum {
   GST_CLCONV_FAMILY_NAIVE, /* needs nothing of the device */
 } GstClconvFamily;
 
+/* For sets of families. */
+#define GST_CLCONV_TILED (1u << GST_CLCONV_FAMILY_TILED)
+#define GST_CLCONV_STRIP (1u << GST_CLCONV_FAMILY_STRIP)
+#define GST_CLCONV_NAIVE (1u << GST_CLCONV_FAMILY_NAIVE)
+#define GST_CLCONV_ANY_FAMILY \
+  (GST_CLCONV_TILED | GST_CLCONV_STRIP | GST_CLCONV_NAIVE)
+
+/* Ends with NULL. */
+extern const gchar *const gst_clconv_family_names[];
+
 #define GST_TYPE_CLCONV_DEVICE (gst_clconv_device_get_type ())
 G_DECLARE_FINAL_TYPE (
     GstClconvDevice, gst_clconv_device, GST, CLCONV_DEVICE, GObject)
@@ -29,8 +39,9 @@ struct _GstClconvDevice {
   cl_context context;
   cl_command_queue service_queue; /* for mapping memory; never runs kernels */
   GstClconvFamily family;
-  gboolean zero_copy; /* kernels work on host memory where it lies */
-  gint64 timeout;     /* microseconds that one command may take */
+  const gchar *method; /* the one that is forced, or NULL */
+  gboolean zero_copy;  /* kernels work on host memory where it lies */
+  gint64 timeout;      /* microseconds that one command may take */
 
   /*< private >*/
   gint lost, service_stuck;
@@ -39,9 +50,11 @@ struct _GstClconvDevice {
 };
 
 /* Opens the device that @selector names (see gstclconvdevicelist.h), as
- * GST_CLCONV_KERNELS, GST_CLCONV_ZERO_COPY and GST_CLCONV_TIMEOUT say. The
+ * GST_CLCONV_ZERO_COPY and GST_CLCONV_TIMEOUT say. It gets the family that
+ * suits it, or else the first of @families. @method is NULL or static. The
  * caller owns the reference. */
-GstClconvDevice *gst_clconv_device_open (const gchar *selector, GError **error);
+GstClconvDevice *gst_clconv_device_open (
+    const gchar *selector, guint families, const gchar *method, GError **error);
 
 /* After a failure the context may be dead: a lost device still serves those
  * who hold it, but the next to open it gets a new one. */

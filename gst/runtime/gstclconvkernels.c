@@ -5,6 +5,7 @@
 struct _GstClconvKernels {
   GstClconvDevice *device;
   GHashTable *kernels;
+  GHashTable *failures; /* so that no frame tries such a build again */
 
   /* One background build at a time, and none queued: what an animated filter
    * wanted a second ago is of no use. The builder owns the rest while busy. */
@@ -32,13 +33,28 @@ gst_clconv_kernels_new (GstClconvDevice *device)
   self->device = g_object_ref (device);
   self->kernels =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_kernel);
+  self->failures = g_hash_table_new_full (
+      g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_error_free);
   return self;
+}
+
+/* Takes @error. */
+static void
+remember_failure (GstClconvKernels *self, const gchar *file,
+    const gchar *options, GError *error)
+{
+  GST_CLCONV_WARNING (BUILD, "%s", error->message);
+  g_hash_table_insert (
+      self->failures, g_strconcat (file, " ", options, NULL), error);
 }
 
 static void
 join_builder (GstClconvKernels *self)
 {
   g_clear_pointer (&self->builder, g_thread_join);
+  if (self->error)
+    remember_failure (
+        self, self->file, self->options, g_steal_pointer (&self->error));
   g_clear_pointer (&self->file, g_free);
   g_clear_pointer (&self->options, g_free);
 }
@@ -47,7 +63,7 @@ void
 gst_clconv_kernels_free (GstClconvKernels *self)
 {
   join_builder (self);
-  g_clear_error (&self->error);
+  g_hash_table_unref (self->failures);
   g_hash_table_unref (self->kernels);
   g_object_unref (self->device);
   g_free (self);
@@ -65,26 +81,34 @@ build (gpointer data)
 }
 
 static cl_program
-find_or_order (GstClconvKernels *self, const gchar *file, const gchar *options,
-    GError **error)
+get_program (GstClconvKernels *self, const gchar *file, const gchar *options,
+    gboolean wait, GError **error)
 {
+  g_autofree gchar *key = g_strconcat (file, " ", options, NULL);
   gboolean busy = g_atomic_int_get (&self->busy);
   cl_program program =
       gst_clconv_device_find_program (self->device, file, options);
 
-  if (program || busy)
+  if (program)
     return program;
+  if (!busy)
+    join_builder (self);
 
-  join_builder (self);
-  if (self->error) {
-    g_propagate_error (error, g_steal_pointer (&self->error));
-    return NULL;
+  GError *failure = g_hash_table_lookup (self->failures, key);
+
+  if (!failure && wait) {
+    program = gst_clconv_device_build (self->device, file, options, &failure);
+    if (failure)
+      remember_failure (self, file, options, failure);
+  } else if (!failure && !busy) {
+    self->file = g_strdup (file);
+    self->options = g_strdup (options);
+    g_atomic_int_set (&self->busy, TRUE);
+    self->builder = g_thread_new ("clconv-build", build, self);
   }
-  self->file = g_strdup (file);
-  self->options = g_strdup (options);
-  g_atomic_int_set (&self->busy, TRUE);
-  self->builder = g_thread_new ("clconv-build", build, self);
-  return NULL;
+  if (failure)
+    g_propagate_error (error, g_error_copy (failure));
+  return program;
 }
 
 static const GstClconvKernel *
@@ -100,9 +124,7 @@ look_up (GstClconvKernels *self, const gchar *file, const gchar *options,
   if (kernel)
     return kernel;
 
-  cl_program program = wait
-      ? gst_clconv_device_build (self->device, file, options, error)
-      : find_or_order (self, file, options, error);
+  cl_program program = get_program (self, file, options, wait, error);
 
   if (!program)
     return NULL;

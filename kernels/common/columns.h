@@ -1,16 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reading down a column of quads that lies within the picture's width.
- *
- * ALIGNED  optional: 0 if quads may be unaligned, or end past the buffer */
+/* Reading down a column of quads that lies within the picture's width. */
 
 #pragma once
 
 #include "common/quads.h"
-
-#ifndef ALIGNED
-#define ALIGNED 1
-#endif
 
 /* Loads COLUMN_ROWS quads at @x from row @top. No branch stands between the
  * loads, so they overlap. */

@@ -4,11 +4,16 @@
  *
  * STEP_EVEN, STEP_ODD  samples from an even or odd sample to its component's
  *                      next; they differ only in packed 4:2:2
- * TAP_SPACE            __constant, or __global for taps that do not fit */
+ * ALIGNED              0 if quads may be unaligned, or end past the buffer
+ * TAP_SPACE            optional: __constant, for taps that fit there */
 
 #pragma once
 
 #include "common/samples.h"
+
+#ifndef TAP_SPACE
+#define TAP_SPACE __global
+#endif
 
 typedef GstClconvParams Params;
 

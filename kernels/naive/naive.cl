@@ -20,12 +20,17 @@ INLINE void
 store (__global const uchar *src, __global uchar *dst, float4 sum, int x, int y,
     const Params *p)
 {
-  Quad source = *(__global const Quad *) (src +
-      (p->src_offset + y * p->src_pitch + x * SAMPLE_SIZE));
+  __global uchar *to =
+      dst + (p->dst_offset + y * p->dst_pitch + x * SAMPLE_SIZE);
+  Quad source = ALIGNED
+      ? *(__global const Quad *) source_row (src + x * SAMPLE_SIZE, y, p)
+      : gather (src, x, x, y, p);
+  Quad result = finish (sum, source, x, p);
 
-  *(__global Quad *) (dst +
-      (p->dst_offset + y * p->dst_pitch + x * SAMPLE_SIZE)) =
-      finish (sum, source, x, p);
+  if (ALIGNED)
+    *(__global Quad *) to = result;
+  for (int i = 0; !ALIGNED && i < min (4, p->x1 - x); i++)
+    ((__global Sample *) to)[i] = result >> 8 * SAMPLE_SIZE * i;
 }
 
 /* What the addition rounds away starts the next block. */

@@ -4,6 +4,7 @@
  * blurred like a packed format, and taken out again. */
 
 #include "common/samples.h"
+#include "pairs/params.h"
 
 __kernel void
 pair (__global const uchar *colour, __global const uchar *alpha,

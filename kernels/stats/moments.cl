@@ -9,6 +9,7 @@
  *
  * ALIGNED  rows are aligned to 16 bytes */
 
+#include "stats/moments_params.h"
 #include "stats/reduce.h"
 #include "common/vectors.h"
 

@@ -138,10 +138,10 @@ write_band_row (__global const uchar *src, __global uchar *dst, int row,
 INLINE void
 walk_bands (__global const uchar *src, __global uchar *dst,
     TAP_SPACE const Tap *taps, __global float *own, const Lanes *lanes,
-    const Params *p)
+    const GstClconvStripParams piece, const Params *p)
 {
-  int top = p->y0 + get_global_id (0) * p->strip_rows;
-  int bottom = min (top + p->strip_rows, p->y1);
+  int top = p->y0 + get_global_id (0) * piece.rows;
+  int bottom = min (top + piece.rows, p->y1);
   Band band;
 
   band.lines = own - p->scratch_x;
@@ -152,9 +152,9 @@ walk_bands (__global const uchar *src, __global uchar *dst,
           map_index (band.y - p->anchor_y + j, p->rows, p->border) *
               p->src_pitch;
 
-    for (band.left = p->x0; band.left < p->x1; band.left += p->strip_width) {
-      band.width = p->x1 - band.left < p->strip_width ? p->x1 - band.left
-                                                      : p->strip_width;
+    for (band.left = p->x0; band.left < p->x1; band.left += piece.width) {
+      band.width =
+          p->x1 - band.left < piece.width ? p->x1 - band.left : piece.width;
       fill_lines (src, taps + p->second_taps, &band, p);
       for (int row = 0; row < STRIP_ROWS && band.y + row < bottom; row++)
         write_band_row (src, dst, row, taps, &band, lanes, p);

@@ -265,31 +265,31 @@ walk_strip (__global const uchar *src, __global uchar *dst, int top, int bottom,
 INLINE void
 walk_strips (__global const uchar *src, __global uchar *dst,
     TAP_SPACE const Tap *taps, __global float *own, const Lanes *lanes,
-    const Params *p)
+    const GstClconvStripParams piece, const Params *p)
 {
-  int across = (p->x1 - p->x0 + p->strip_width - 1) / p->strip_width;
-  int down = (p->y1 - p->y0 + p->strip_rows - 1) / p->strip_rows;
+  int across = (p->x1 - p->x0 + piece.width - 1) / piece.width;
+  int down = (p->y1 - p->y0 + piece.rows - 1) / piece.rows;
   Strip strip;
 
   strip.margin = -p->scratch_x;
   strip.columns = (__global int *) own;
-  strip.line = own + p->strip_width + 2 * strip.margin;
-  strip.sums = strip.line + p->strip_width + 2 * strip.margin;
+  strip.line = own + piece.width + 2 * strip.margin;
+  strip.sums = strip.line + piece.width + 2 * strip.margin;
   strip.ring = strip.sums + 2 * STRIP_ROWS * p->scratch_pitch;
   strip.ring_size = (p->taps_y + STRIP_ROWS - 1) * p->scratch_pitch;
 
   for (int i = get_global_id (0); i < across * down; i += get_global_size (0)) {
-    int top = p->y0 + i / across * p->strip_rows;
+    int top = p->y0 + i / across * piece.rows;
 
-    strip.left = p->x0 + i % across * p->strip_width;
-    strip.width = min (p->strip_width,
+    strip.left = p->x0 + i % across * piece.width;
+    strip.width = min (piece.width,
         (p->x1 - strip.left + STRIP_STEP - 1) / STRIP_STEP * STRIP_STEP);
     strip.span = strip.width + 2 * strip.margin;
     strip.inside = max (strip.margin - strip.left, 0);
     strip.outside =
         clamp ((p->width * MIN_STEP - strip.left + strip.margin) & -16,
             strip.inside, strip.span);
-    walk_strip (src, dst, top, min (top + p->strip_rows, p->y1), taps, &strip,
-        lanes, p);
+    walk_strip (
+        src, dst, top, min (top + piece.rows, p->y1), taps, &strip, lanes, p);
   }
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Convolution for CPUs: no barriers, and lone work-items that each walk a part
- * of the frame with vectors of 16 floats and strip_scratch floats of their own.
+ * of the frame with vectors of 16 floats and scratch of their own.
  * No kernel size is fixed at build time, and one kernel has both walks, so no
  * change of filter waits for a compiler. */
 
@@ -9,16 +9,16 @@
 #include "strip/ring.h"
 
 __kernel void
-strips (CONVOLUTION_ARGS)
+strips (CONVOLUTION_ARGS, const GstClconvStripParams piece)
 {
   const Params *p = &params;
   __global float *own =
-      (__global float *) scratch + get_global_id (0) * p->strip_scratch;
+      (__global float *) scratch + get_global_id (0) * piece.scratch;
   Lanes lanes[PHASES];
 
   init_lanes (lanes, p);
-  if (p->strip_bands)
-    walk_bands (src, dst, taps, own, lanes, p);
+  if (piece.bands)
+    walk_bands (src, dst, taps, own, lanes, piece, p);
   else
-    walk_strips (src, dst, taps, own, lanes, p);
+    walk_strips (src, dst, taps, own, lanes, piece, p);
 }

@@ -7,6 +7,7 @@
 
 #include "common/lanes.h"
 #include "common/vectors.h"
+#include "strip/params.h"
 
 /* Vectors side by side in a vertical sum: enough sums to hide the latency of a
  * multiply-add, and few enough to stay in registers. */

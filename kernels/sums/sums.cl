@@ -4,6 +4,7 @@
  * radius. The sums are integers, so they do not drift. */
 
 #include "common/columns.h"
+#include "sums/params.h"
 
 /* The vertical pass gives fixed-point values, 2049 of which fit 32 bits. */
 #if SAMPLE_SIZE == 1
@@ -54,7 +55,7 @@ sum_rows (__global const uchar *src, int x, int top, int count, const Params *p)
 
 /* Sums blocks of rows, so that the next pass starts anywhere in few steps. */
 __kernel void
-box_blocks (CONVOLUTION_ARGS)
+sums_blocks (CONVOLUTION_ARGS, const GstClconvSumsParams box)
 {
   const Params *p = &params;
   int column = get_global_id (0), block = get_global_id (1);
@@ -66,7 +67,7 @@ box_blocks (CONVOLUTION_ARGS)
 
 /* An item slides the box down BOX_BLOCK rows of one column of quads. */
 __kernel void
-box_down (CONVOLUTION_ARGS)
+sums_down (CONVOLUTION_ARGS, const GstClconvSumsParams box)
 {
   const Params *p = &params;
   int column = get_global_id (0), block = get_global_id (1);
@@ -99,11 +100,11 @@ box_down (CONVOLUTION_ARGS)
       below = to_integers (coming[i], p);
 
       float4 total =
-          convert_float4 (sum) + p->box_edge * convert_float4 (above + below);
+          convert_float4 (sum) + box.edge * convert_float4 (above + below);
 
       if (y + i < p->y1)
         ROWS[(y + i - p->y0) * QUADS + column] = TO_FIXED (
-            as_uint4 (total * p->box_scale + ROUNDER) - as_uint (ROUNDER));
+            as_uint4 (total * box.scale + ROUNDER) - as_uint (ROUNDER));
     }
   }
 }
@@ -139,15 +140,15 @@ scan (__local uint *values, int count, __local uint *totals)
 
 /* A group takes a span of one component of one row. */
 __kernel void
-box_across (CONVOLUTION_ARGS)
+sums_across (CONVOLUTION_ARGS, const GstClconvSumsParams box)
 {
   __local uint running[BOX_SPAN], totals[BOX_GROUP];
   const Params *p = &params;
   int item = get_local_id (0), items = get_local_size (0);
-  int lane = p->box_lane, step = STEP_OF (lane), row = get_group_id (1);
+  int lane = box.lane, step = STEP_OF (lane), row = get_group_id (1);
   int size = step == MIN_STEP ? p->width : (p->width + 1) / 2;
-  int left = p->x0 / step + get_group_id (0) * p->box_span;
-  int width = min (p->box_span, (p->x1 + step - 1) / step - left);
+  int left = p->x0 / step + get_group_id (0) * box.span;
+  int width = min (box.span, (p->x1 + step - 1) / step - left);
   int ones = 2 * p->anchor_x + 1, count = width + ones + 2;
   __global const Fixed *from =
       (__global const Fixed *) (ROWS + row * QUADS) + (lane - p->scratch_x);
@@ -164,7 +165,7 @@ box_across (CONVOLUTION_ARGS)
     int i = k < before ? k : k - before + after;
     int x = map_index (origin + i, size, p->border);
 
-    running[i] = x < 0 ? p->box_black : from[x * step];
+    running[i] = x < 0 ? box.black : from[x * step];
   }
   barrier (CLK_LOCAL_MEM_FENCE);
   scan (running, count, totals);
@@ -177,7 +178,7 @@ box_across (CONVOLUTION_ARGS)
   for (int i = item; i < width; i += items) {
     uint whole = running[i + ones + 1] - running[i + 1];
     uint edges = running[i + ones + 2] - running[i] - whole;
-    float code = (whole + p->box_edge * edges) * p->box_scale + ROUNDER;
+    float code = (whole + box.edge * edges) * box.scale + ROUNDER;
 
     to[(left + i) * step + lane] = as_uint (code) << p->shift;
   }

@@ -12,7 +12,7 @@
 #define BLOCK 128
 
 TILED_KERNEL
-down (CONVOLUTION_ARGS)
+tiled_down (CONVOLUTION_ARGS)
 {
   const Params *p = &params;
   int column = get_global_id (0), x = p->scratch_x + 4 * column;

@@ -124,7 +124,7 @@ filter_tile (float (*sums)[RUN], float (*totals)[RUN],
 }
 
 TILED_KERNEL
-full (CONVOLUTION_ARGS)
+tiled_full (CONVOLUTION_ARGS)
 {
   __local float4 tile[ROW_START (INPUT_ROWS)];
   const Params *p = &params;

@@ -27,7 +27,7 @@ filter_down (float4 *sums, __local const Quad *top, TAP_SPACE const Tap *taps,
 }
 
 TILED_KERNEL
-separable (CONVOLUTION_ARGS)
+tiled_separable (CONVOLUTION_ARGS)
 {
   __local Quad raw[RAW_SIZE] __attribute__ ((aligned (16)));
   __local float4 tile[TILE_ROWS * PITCH];

@@ -35,7 +35,7 @@ unpack_line (float *line, __local const Quad *from, const Params *p)
 }
 
 TILED_KERNEL
-small (CONVOLUTION_ARGS)
+tiled_small (CONVOLUTION_ARGS)
 {
   __local Quad raw[RAW_SIZE] __attribute__ ((aligned (16)));
   const Params *p = &params;

@@ -6,6 +6,7 @@
 #include <gst/check/check.h>
 
 #include "memory/gstclconvpinnedmemory.h"
+#include "ops/convolve/gstclconvmethods.h"
 #include "support/harness.h"
 
 #define FRAMES 16
@@ -85,7 +86,8 @@ decode (gint codec, const gint size[2])
   g_autoptr (GstElement) filter =
       gst_bin_get_by_name (GST_BIN (pipeline), "filter");
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
-  g_autoptr (GstClconvDevice) device = gst_clconv_device_open ("auto", NULL);
+  g_autoptr (GstClconvDevice) device =
+      gst_clconv_methods_open_device ("auto", NULL);
   g_autoptr (GAsyncQueue) inputs = g_async_queue_new ();
   Seen seen = { .device = device, .inputs = inputs };
 

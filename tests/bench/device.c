@@ -2,6 +2,8 @@
 
 #include "device.h"
 
+#include "ops/convolve/gstclconvmethods.h"
+
 #define FAMILY_VARIABLE "GST_CLCONV_KERNELS"
 
 /* Slower work is timed one run at a time. */
@@ -16,7 +18,7 @@ bench_device_get (const gchar *family, GError **error)
   if (family)
     g_setenv (FAMILY_VARIABLE, family, TRUE);
 
-  GstClconvDevice *device = gst_clconv_device_open ("auto", error);
+  GstClconvDevice *device = gst_clconv_methods_open_device ("auto", error);
 
   if (family)
     g_setenv (FAMILY_VARIABLE, usual ? usual : "", TRUE);

@@ -7,6 +7,10 @@
 
 #include <math.h>
 
+/* By family: the methods that add up every tap. */
+static const gchar *const direct_methods[] = { "tiled/tiled", "strip/strip",
+  "naive" };
+
 static const gint gains[] = { 1, 4, 16, 64, 256, 1024 };
 
 /* The positive taps come first, so that partial sums grow as large as they can
@@ -85,6 +89,10 @@ noise_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
 {
   GstVideoInfo info = test_video_info (format, 48, 16 * test_rounds ());
   g_autofree gchar *settings = hard_kernel (rand, size, gain);
+
+  if (!method_takes (harness, format, settings))
+    return 0;
+
   g_autoptr (RefFilter) filter = test_filter_new (settings);
   g_autoptr (RefPicture) in = hard_picture (&info, rand, gain);
   g_autoptr (RefPicture) exact = ref_filter_apply (filter, in);
@@ -118,7 +126,8 @@ flat_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
   gint codes = 1 << GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
   gdouble largest = 0;
 
-  start_stream (harness, &info, settings);
+  if (!method_takes (harness, format, settings))
+    return 0;
   for (guint i = 0; i < 3 * test_rounds (); i++) {
     gint level = g_rand_int_range (rand, codes / 4 * 3, codes - 1);
 
@@ -143,20 +152,25 @@ GST_START_TEST (test_error_by_gain)
     FORMAT (I420_12LE), FORMAT (I420_10LE), FORMAT (GRAY8) };
   static const gint sizes[] = { 3, 11, 31, 127, -49, -2049 };
 
-  use_family (__i__);
+  use_method (list_methods ()[__i__]);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (GRand) rand = test_rand_new ();
   g_autoptr (GString) table = g_string_new (NULL);
   gboolean within = TRUE;
 
-  /* One round is for the depth that leaves the least room. */
-  for (gsize f = 0; f < MIN (test_rounds (), G_N_ELEMENTS (formats)); f++) {
-
+  /* One round is for the method's greatest depth, which leaves the least room.
+   */
+  for (guint f = 0, rounds = 0;
+       f < G_N_ELEMENTS (formats) && rounds < test_rounds (); f++) {
     gint depth = gst_video_format_get_info (formats[f])->depth[0];
+    g_autofree gchar *usual = hard_kernel (rand, 31, 1);
 
+    if (!method_takes (harness, formats[f], usual))
+      continue;
+    rounds++;
     g_string_append_printf (
-        table, "| %s | %d |", g_getenv ("GST_CLCONV_KERNELS"), depth);
+        table, "| %s | %d |", list_methods ()[__i__], depth);
     for (gsize g = 0; g < G_N_ELEMENTS (gains); g++) {
       gdouble largest = 0;
 
@@ -167,7 +181,7 @@ GST_START_TEST (test_error_by_gain)
             flat_error (harness, formats[f], rand, sizes[s], gains[g]));
       }
       within &= largest <= bound (depth, gains[g]);
-      g_string_append_printf (table, " %.3f |", largest);
+      g_string_append_printf (table, largest > 0 ? " %.3f |" : " |", largest);
     }
     g_string_append_c (table, '\n');
   }
@@ -183,7 +197,7 @@ GST_START_TEST (test_hardest_levels)
 {
   static const gint levels[] = { 55767, 65271, 64689 };
 
-  use_family (__i__);
+  use_method (direct_methods[__i__]);
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 1, 1);
   g_autofree gchar *settings = hard_kernel (NULL, 127, 4);
@@ -203,7 +217,7 @@ GST_END_TEST;
 /* Along one axis, each line of a frame can be flat at a level of its own. */
 GST_START_TEST (test_longest_lines)
 {
-  use_family (__i__);
+  use_method (direct_methods[__i__]);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   gint n_levels = MIN (256 * test_rounds () * test_rounds (), 16384);
@@ -229,7 +243,7 @@ GST_END_TEST;
 void
 add_accuracy_tests (TCase *tcase)
 {
-  add_family_test (tcase, test_error_by_gain);
+  add_method_test (tcase, test_error_by_gain);
   add_family_test (tcase, test_hardest_levels);
   add_family_test (tcase, test_longest_lines);
 }

@@ -3,18 +3,72 @@
 #include "elements/cases.h"
 
 #include "elements/spy.h"
+#include "ops/convolve/gstclconvmethods.h"
 
 const gchar *const borders[] = { "mirror", "reflect", "replicate", "wrap",
   "black" };
 
 void
+use_method (const gchar *choice)
+{
+  g_setenv ("GST_CLCONV_KERNELS", choice, TRUE);
+  if (g_str_has_prefix (choice, "tiled"))
+    g_setenv ("GST_CLCONV_ZERO_COPY", "0", TRUE);
+}
+
+void
 use_family (gint family)
 {
-  static const gchar *const names[] = { "tiled", "strip", "naive" };
+  use_method (gst_clconv_family_names[family]);
+}
 
-  g_setenv ("GST_CLCONV_KERNELS", names[family], TRUE);
-  if (family == FAMILY_TILED)
-    g_setenv ("GST_CLCONV_ZERO_COPY", "0", TRUE);
+const gchar *const *
+list_methods (void)
+{
+  static GPtrArray *choices;
+
+  if (choices)
+    return (const gchar *const *) choices->pdata;
+
+  choices = g_ptr_array_new ();
+  for (const GstClconvMethod *const *m = gst_clconv_methods; *m; m++) {
+    for (gint f = 0; f < N_FAMILIES; f++) {
+      const gchar *family = gst_clconv_family_names[f];
+
+      if ((*m)->stands_in ? g_str_equal ((*m)->name, family)
+                          : (*m)->families >> f & 1)
+        g_ptr_array_add (choices, g_strconcat (family, "/", (*m)->name, NULL));
+    }
+  }
+  g_ptr_array_add (choices, NULL);
+  return (const gchar *const *) choices->pdata;
+}
+
+gint
+count_methods (void)
+{
+  return (gint) g_strv_length ((gchar **) list_methods ());
+}
+
+guint
+count_forced_launches (void)
+{
+  return spy_count_launches (strchr (g_getenv ("GST_CLCONV_KERNELS"), '/') + 1);
+}
+
+gboolean
+method_takes (GstHarness *harness, GstVideoFormat format, const gchar *settings)
+{
+  GstVideoInfo info = test_video_info (format, 1, 1);
+  g_autoptr (RefPicture) in = test_picture_new_flat (&info, 0);
+
+  start_stream (harness, &info, settings);
+
+  guint before = count_forced_launches ();
+
+  gst_buffer_unref (
+      test_harness_process (harness, test_buffer_new (&info, in)));
+  return count_forced_launches () > before;
 }
 
 static guint
@@ -90,10 +144,10 @@ check_case (GstHarness *harness, const GstVideoInfo *info,
 
   start_stream (harness, info, settings);
 
-  guint before = spy_count_naive_launches ();
+  guint before = spy_count_launches ("naive");
 
   check_frame (harness, info, in, settings);
-  return spy_count_naive_launches () != before;
+  return spy_count_launches ("naive") != before;
 }
 
 gboolean
@@ -121,11 +175,11 @@ check_rectangle (GstHarness *harness, const GstVideoInfo *info,
   }
   start_stream (harness, info, all);
 
-  guint before = spy_count_naive_launches ();
+  guint before = spy_count_launches ("naive");
   g_autoptr (RefPicture) out = test_harness_filter (harness, info, in);
 
   test_assert_picture (out, expected, test_tolerance (in->depth), what);
-  return spy_count_naive_launches () != before;
+  return spy_count_launches ("naive") != before;
 }
 
 /* Returns the sum of the taps' magnitudes, which is never 0. */

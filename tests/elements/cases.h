@@ -20,6 +20,22 @@ enum {
  * copies frames to and from the device, as on the GPUs it is made for. */
 void use_family (gint family);
 
+/* The same for one method, given as FAMILY/METHOD. What it cannot take goes to
+ * the family's stand-in. */
+void use_method (const gchar *choice);
+
+/* Every row of the table of methods, in each of its families, as
+ * FAMILY/METHOD. Stand-ins come only once. Not to be freed. */
+const gchar *const *list_methods (void);
+gint count_methods (void);
+
+/* Whether the forced method takes @settings on @format. Starts a new stream. */
+gboolean method_takes (
+    GstHarness *harness, GstVideoFormat format, const gchar *settings);
+
+/* How many kernels of the forced method this process has launched. */
+guint count_forced_launches (void);
+
 /* CLCONV_TEST_ROUNDS, or 1: what to multiply the number of seeded cases by. */
 guint test_rounds (void);
 /* Seeded from CLCONV_TEST_SEED, or 1. */

@@ -1,17 +1,37 @@
 cases_dep = declare_dependency(
   link_whole: static_library('cases', 'cases.c', 'spy.c',
     c_args: '-D_GNU_SOURCE',
-    dependencies: [support_dep, opencl_dep]),
-  dependencies: [support_dep, opencl_dep, dependency('dl')])
+    dependencies: [support_dep, ops_dep]),
+  dependencies: [support_dep, ops_dep, dependency('dl')])
 
 test_clconvolve = executable('test-clconvolve',
-  'accuracy.c', 'clips.c', 'control.c', 'device.c', 'filters.c', 'memory.c',
-  'statistics.c', 'suite.c', 'sweep.c', 'video.c',
+  'accuracy.c',
+  'clips.c',
+  'control.c',
+  'device.c',
+  'filters.c',
+  'memory.c',
+  'methods.c',
+  'statistics.c',
+  'suite.c',
+  'sweep.c',
+  'video.c',
   export_dynamic: true,
   dependencies: [cases_dep, dependency('gstreamer-controller-1.0', version: gst_req)])
 
-foreach subject : ['sweep', 'accuracy', 'filters', 'video', 'statistics', 'control',
-    'device', 'memory', 'clips']
+subjects = [
+  'accuracy',
+  'clips',
+  'control',
+  'device',
+  'filters',
+  'memory',
+  'methods',
+  'statistics',
+  'sweep',
+  'video',
+]
+foreach subject : subjects
   subject_env = test_env
   subject_env.set('CK_RUN_CASE', subject)
   test('clconvolve-' + subject, test_clconvolve, env: subject_env, depends: plugin,

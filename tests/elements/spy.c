@@ -4,13 +4,16 @@
 
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <string.h>
 
 #define REAL(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
 
 static GMutex lock;
 static GCond released;
 static gboolean is_held;
-static gint builds, naive_launches;
+static const gchar *broken_part;
+static gint builds, group_limit;
+static GHashTable *launches; /* "name items" -> count */
 
 void
 spy_hold_builds (gboolean held)
@@ -21,6 +24,18 @@ spy_hold_builds (gboolean held)
   g_mutex_unlock (&lock);
 }
 
+void
+spy_break_builds (const gchar *part)
+{
+  g_atomic_pointer_set (&broken_part, part);
+}
+
+void
+spy_limit_groups (gsize items)
+{
+  g_atomic_int_set (&group_limit, items);
+}
+
 guint
 spy_count_builds (void)
 {
@@ -28,9 +43,57 @@ spy_count_builds (void)
 }
 
 guint
-spy_count_naive_launches (void)
+spy_count_launches (const gchar *prefix)
 {
-  return g_atomic_int_get (&naive_launches);
+  GHashTableIter iter;
+  gpointer name, count;
+  guint total = 0;
+
+  g_mutex_lock (&lock);
+  if (launches)
+    g_hash_table_iter_init (&iter, launches);
+  while (launches && g_hash_table_iter_next (&iter, &name, &count))
+    total += g_str_has_prefix (name, prefix) ? GPOINTER_TO_UINT (count) : 0;
+  g_mutex_unlock (&lock);
+  return total;
+}
+
+guint
+spy_count_first_launches (void)
+{
+  g_mutex_lock (&lock);
+  guint count = launches ? g_hash_table_size (launches) : 0;
+  g_mutex_unlock (&lock);
+  return count;
+}
+
+static gboolean
+is_broken (cl_program program)
+{
+  const gchar *part = g_atomic_pointer_get (&broken_part);
+  gsize size = 0;
+
+  if (!part)
+    return FALSE;
+  clGetProgramInfo (program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+
+  g_autofree gchar *source = g_malloc0 (size + 1);
+
+  clGetProgramInfo (program, CL_PROGRAM_SOURCE, size, source, NULL);
+  return strstr (source, part) != NULL;
+}
+
+cl_int
+clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device,
+    cl_kernel_work_group_info what, size_t size, void *value, size_t *written)
+{
+  cl_int status = REAL (clGetKernelWorkGroupInfo) (
+      kernel, device, what, size, value, written);
+  gsize limit = g_atomic_int_get (&group_limit);
+
+  if (what == CL_KERNEL_WORK_GROUP_SIZE && limit && value)
+    *(size_t *) value = MIN (*(size_t *) value, limit);
+  return status;
 }
 
 cl_int
@@ -44,6 +107,8 @@ clBuildProgram (cl_program program, cl_uint n_devices,
   g_mutex_unlock (&lock);
 
   g_atomic_int_inc (&builds);
+  if (is_broken (program))
+    return CL_BUILD_PROGRAM_FAILURE;
   return REAL (clBuildProgram) (
       program, n_devices, devices, options, notify, user_data);
 }
@@ -57,8 +122,17 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel,
   char name[64] = "";
 
   clGetKernelInfo (kernel, CL_KERNEL_FUNCTION_NAME, sizeof (name), name, NULL);
-  if (g_str_has_prefix (name, "naive"))
-    g_atomic_int_inc (&naive_launches);
+
+  gchar *key =
+      g_strdup_printf ("%s %" G_GSIZE_FORMAT, name, group ? group[0] : 0);
+
+  g_mutex_lock (&lock);
+  if (!launches)
+    launches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_insert (launches, key,
+      GUINT_TO_POINTER (
+          GPOINTER_TO_UINT (g_hash_table_lookup (launches, key)) + 1));
+  g_mutex_unlock (&lock);
   return REAL (clEnqueueNDRangeKernel) (
       queue, kernel, dimensions, offset, items, group, n_waits, waits, event);
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Stands between the plugin and two OpenCL calls, so that a test can show
- * without a stopwatch that nothing waits for a build, and can tell which
- * kernels it has tested. The executable must export its symbols. Any thread may
- * call. */
+/* Stands between the plugin and a few OpenCL calls, so that a test can show
+ * without a stopwatch that nothing waits for a build, can tell which kernels it
+ * has tested, and can play a driver with faults. The executable must export its
+ * symbols. Any thread may call. */
 
 #pragma once
 
@@ -12,6 +12,17 @@
 /* While they are held, builds wait. */
 void spy_hold_builds (gboolean held);
 
-/* How many of each there have been in this process. */
+/* Programs whose source has the static text @part fail to build; NULL for none.
+ */
+void spy_break_builds (const gchar *part);
+
+/* No kernel takes more than @items to a group; 0 for no such limit. */
+void spy_limit_groups (gsize items);
+
+/* How many builds this process has begun, and how many launches of kernels
+ * whose names begin with @prefix, such as a method's name. */
 guint spy_count_builds (void);
-guint spy_count_naive_launches (void);
+guint spy_count_launches (const gchar *prefix);
+
+/* How many different kernels it has launched, by name and group size. */
+guint spy_count_first_launches (void);

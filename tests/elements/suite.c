@@ -116,6 +116,7 @@ clconvolve_suite (void)
     const gchar *name;
     void (*add_tests) (TCase *tcase);
   } subjects[] = {
+    { "methods", add_method_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "filters", add_filter_tests },

@@ -11,6 +11,11 @@
 #define add_family_test(tcase, test) \
   tcase_add_loop_test (tcase, test, 0, N_FAMILIES)
 
+/* The same for each of list_methods(). */
+#define add_method_test(tcase, test) \
+  tcase_add_loop_test (tcase, test, 0, count_methods ())
+
+void add_method_tests (TCase *tcase);
 void add_sweep_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);
 void add_filter_tests (TCase *tcase);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every kernel family against the reference, over seeded cases. */
+/* Every family and every method against the reference, over seeded cases. */
 
 #include "elements/spy.h"
 #include "elements/suite.h"
+#include "runtime/gstclconvdevice.h"
 
 #define PICK(rand, array) \
   ((array)[g_rand_int_range (rand, 0, G_N_ELEMENTS (array))])
@@ -171,8 +172,9 @@ append_filter (GString *settings, GRand *rand, Kind kind)
   }
 }
 
-static gchar *
-random_settings (GRand *rand, const GstVideoInfo *info, Kind kind)
+/* Settings that go with any filter. */
+static GString *
+random_extras (GRand *rand, const GstVideoInfo *info)
 {
   static const gchar *const stats[] = { "none", "input", "output", "output" };
   const gchar *names = GST_VIDEO_INFO_IS_RGB (info) ? "rgba" : "yuva";
@@ -192,8 +194,7 @@ random_settings (GRand *rand, const GstVideoInfo *info, Kind kind)
   }
   if (g_rand_int_range (rand, 0, 6) == 0)
     g_string_append (settings, " per-field=false");
-  append_filter (settings, rand, kind);
-  return g_string_free (settings, FALSE);
+  return settings;
 }
 
 /* A fall back to the naive kernels would leave @family untested. */
@@ -210,9 +211,10 @@ check_random (GstHarness *harness, gint family, GRand *rand,
     GstVideoFormat format, Kind kind)
 {
   GstVideoInfo info = random_info (rand, format);
-  g_autofree gchar *settings = random_settings (rand, &info, kind);
+  g_autoptr (GString) settings = random_extras (rand, &info);
 
-  check_family (harness, family, &info, settings, g_rand_int (rand));
+  append_filter (settings, rand, kind);
+  check_family (harness, family, &info, settings->str, g_rand_int (rand));
 }
 
 GST_START_TEST (test_every_format)
@@ -233,7 +235,7 @@ GST_START_TEST (test_every_format)
     }
   }
   if (__i__ == FAMILY_NAIVE)
-    fail_unless (spy_count_naive_launches () > 0);
+    fail_unless (spy_count_launches ("naive") > 0);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -292,21 +294,65 @@ check_shape (GstHarness *harness, gint family, GRand *rand,
   }
 }
 
-/* Beside strips, a CPU has running sums for the largest boxes. */
 GST_START_TEST (test_strip_shapes)
 {
-  use_family (FAMILY_STRIP);
+  use_method ("strip/strip");
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (GRand) rand = test_rand_new ();
 
   check_shape (harness, FAMILY_STRIP, rand, FORMAT (RGB), "sigma=1");
   check_shape (
-      harness, FAMILY_STRIP, rand, FORMAT (RGB), "filter=box radius=260.5");
-  check_shape (
       harness, FAMILY_STRIP, rand, FORMAT (YUY2), "filter=disc radius=5");
-  check_shape (
-      harness, FAMILY_STRIP, rand, FORMAT (YUY2), "filter=box radius=300");
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+/* Each method on whatever it takes of every kind of filter and of plane. The
+ * families' own methods have the wider sweeps above. */
+GST_START_TEST (test_every_method)
+{
+  static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (RGB),
+    FORMAT (YUY2), FORMAT (BGRA), FORMAT (P010_10LE), FORMAT (A420),
+    FORMAT (GRAY16_LE) };
+  const gchar *choice = list_methods ()[__i__];
+  guint taken = 0;
+
+  if (g_strv_contains (gst_clconv_family_names, strchr (choice, '/') + 1))
+    return;
+  use_method (choice);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (GRand) rand = test_rand_new ();
+  g_autofree gchar *matrix = random_kernel (rand, 14, 11, FALSE);
+  g_autofree gchar *separable = random_separable (rand, 14, 11, FALSE);
+  const gchar *filters[] = { "sigma=2.2", "sigma=21 sigma-y=13.5",
+    "filter=sharpen sigma=20 amount=0.5", "filter=box radius=7",
+    "filter=box radius=300.25", "filter=disc radius=7",
+    "filter=motion radius=7 angle=40", matrix, separable };
+
+  for (guint i = 0; i < test_rounds () * G_N_ELEMENTS (formats); i++) {
+    GstVideoFormat format = formats[i % G_N_ELEMENTS (formats)];
+
+    for (gsize f = 0; f < G_N_ELEMENTS (filters); f++) {
+      if (!method_takes (harness, format, filters[f]))
+        continue;
+
+      GstVideoInfo info = random_info (rand, format);
+      g_autoptr (GString) settings = random_extras (rand, &info);
+      GstVideoInfo wide = test_video_info (format, 300, 70);
+      GstVideoRectangle box = { 4 * g_rand_int_range (rand, 0, 75),
+        4 * g_rand_int_range (rand, 0, 17), 60, 28 };
+      g_autofree gchar *windowed = g_strdup_printf ("%s border=%s", filters[f],
+          borders[taken++ % G_N_ELEMENTS (borders)]);
+
+      g_string_append_printf (settings, " %s", filters[f]);
+      check_case (harness, &info, settings->str, g_rand_int (rand));
+      check_rectangle (harness, &wide, windowed, box, g_rand_int (rand));
+    }
+  }
+  fail_unless (
+      taken >= G_N_ELEMENTS (borders), "%s took %u cases", choice, taken);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -336,12 +382,9 @@ GST_START_TEST (test_tiled_shapes)
     { FORMAT (RGB), "sigma=14" },
     { FORMAT (YUY2), "sigma=11" },
     { FORMAT (RGBA64_LE), "filter=box radius=30" },
-    /* box.cl */
-    { FORMAT (RGB), "filter=box radius=30.5 components=r+b" },
-    { FORMAT (YUY2), "filter=box radius=41.25" },
   };
 
-  use_family (FAMILY_TILED);
+  use_method ("tiled/tiled");
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   g_autoptr (GArray) formats = offered_formats (harness);
@@ -484,6 +527,7 @@ add_sweep_tests (TCase *tcase)
   add_family_test (tcase, test_deep_flat_frames);
   tcase_add_loop_test (
       tcase, test_large_frames, FAMILY_TILED, FAMILY_STRIP + 1);
+  add_method_test (tcase, test_every_method);
   tcase_add_test (tcase, test_strip_shapes);
   tcase_add_test (tcase, test_tiled_shapes);
 }

@@ -2,6 +2,7 @@
 
 /* Lists the OpenCL devices as the elements see them, and tries each. */
 
+#include "ops/convolve/gstclconvmethods.h"
 #include "ops/gstclconvconvolver.h"
 #include "ops/stats/gstclconvmoments.h"
 
@@ -111,15 +112,16 @@ verify (const Trial *trial, GError **error)
 static void
 self_check (guint index, GError **error)
 {
-  static const gchar *const families[] = { "tiled", "strip", "naive" };
   g_autofree gchar *selector = g_strdup_printf ("%u", index);
-  g_autoptr (GstClconvDevice) device = gst_clconv_device_open (selector, error);
+  g_autoptr (GstClconvDevice) device =
+      gst_clconv_methods_open_device (selector, error);
   cl_command_queue queue =
       device ? gst_clconv_device_new_queue (device, FALSE, error) : NULL;
 
   if (!queue)
     return;
-  g_print ("   %s kernels; frames are %s\n", families[device->family],
+  g_print ("   %s kernels; frames are %s\n",
+      gst_clconv_family_names[device->family],
       device->zero_copy ? "filtered in host memory" : "copied to the device");
 
   g_autoptr (GRand) random = g_rand_new_with_seed (1);

@@ -91,7 +91,7 @@ set_lane (GstClconvParams *params, gint index, const Lane *lane, guint black)
   params->centre[index] = gst_clconv_limit_factor (lane->centre) / stored_peak;
   params->bias[index] = (lane->bias + TIE_BREAK) / params->peak;
   params->black[index] = black << params->shift;
-  params->keep[index] = lane->keep ? G_MAXUINT : 0;
+  params->keep[index] = lane->keep ? G_MAXUINT16 : 0;
   if (lane->magnitude != 0 || lane->centre != 0 || lane->keep)
     params->plain = FALSE;
 }
@@ -180,6 +180,7 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
     GstClconvScan scan, const GstClconvLayout *layout, gint plane,
     GError **error)
 {
+  static gint passes_made;
   GstClconvFilter actual = *filter;
   guint peak = (1u << layout->depth) - 1;
 
@@ -187,7 +188,8 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
     actual.kind = GST_CLCONV_FILTER_SHARPEN;
 
   *pass = (GstClconvPass){
-    .is_box = actual.kind == GST_CLCONV_FILTER_BOX,
+    .serial = g_atomic_int_add (&passes_made, 1) + 1,
+    .kind = actual.kind,
     .sample_size = layout->sample_size,
     .params = { .plain = TRUE,
         .mask = peak << layout->shift,

@@ -17,7 +17,8 @@ typedef GstClconvMatrix *GstClconvTaps[2];
 
 typedef struct {
   gboolean copies; /* the plane is unchanged; nothing else is set */
-  gboolean is_box;
+  guint serial;    /* differs between passes whose taps may differ */
+  GstClconvFilterKind kind;
   gboolean needs_alpha_plane; /* to weight the colour by */
 
   /* Separable: two rows, horizontal and vertical. Gradient: two matrices.

@@ -2,7 +2,8 @@
 
 /* Enqueues kernels/sums/sums.cl. */
 
-#include "ops/convolve/gstclconvwork.h"
+#include "kernels/sums/params.h"
+#include "ops/convolve/gstclconvmethods.h"
 
 /* Up to these reaches, multiplying by the taps is faster. */
 #define MAX_TILED_REACH 19
@@ -16,28 +17,26 @@ typedef struct {
   gsize group;
 } Kernels;
 
-static gboolean
-suits (const GstClconvWork *work)
+static GstClconvFit
+suits (const GstClconvDevice *device, const GstClconvPass *pass)
 {
-  const GstClconvDevice *device = work->batch->device;
-  const GstClconvPass *pass = work->pass;
+  gint direct_reach = device->family == GST_CLCONV_FAMILY_STRIP
+      ? MAX_STRIP_REACH
+      : MAX_TILED_REACH;
 
   /* Colour times alpha needs more bits than the running sums have. */
-  return pass->is_box && !pass->params.weights &&
-      device->family != GST_CLCONV_FAMILY_NAIVE &&
-      device->info.local_memory >
-      sizeof (cl_uint) * (BOX_SPAN + 2 * BOX_GROUP) &&
-      pass->reach_x > (device->family == GST_CLCONV_FAMILY_STRIP
-                              ? MAX_STRIP_REACH
-                              : MAX_TILED_REACH);
+  if (pass->kind != GST_CLCONV_FILTER_BOX || pass->params.weights ||
+      device->info.local_memory <=
+          sizeof (cl_uint) * (BOX_SPAN + 2 * BOX_GROUP))
+    return GST_CLCONV_UNABLE;
+  return pass->reach_x > direct_reach ? GST_CLCONV_BEST : GST_CLCONV_ABLE;
 }
 
 static const GstClconvKernel *
 find_kernel (GstClconvWork *work, const gchar *name, gsize *group)
 {
-  gboolean strips = work->batch->device->family == GST_CLCONV_FAMILY_STRIP;
-  const GstClconvKernel *kernel = gst_clconv_work_get_specialised (
-      work, "sums/sums.cl", strips ? "-DALIGNED=0" : "", name);
+  const GstClconvKernel *kernel =
+      gst_clconv_work_get_kernel (work, "sums/sums.cl", "", name, 1);
 
   if (kernel)
     *group = MIN (*group, kernel->max_group_size);
@@ -58,19 +57,19 @@ launch_across (
     GstClconvWork *work, const Kernels *kernels, gint lane, gdouble unit)
 {
   GstClconvParams *params = &work->params;
+  GstClconvSumsParams box = { 0 };
   gint step = work->pass->steps[lane % 2];
   gint width = GST_CLCONV_DIV_UP (params->x1, step) - params->x0 / step;
 
-  params->box_scale = 1 / (unit * (1 << params->shift)) /
-      measure (
-          work->pass->first[lane % 2], &params->anchor_x, &params->box_edge);
-  params->box_lane = lane;
-  params->box_black = params->black[lane] * unit;
-  params->box_span = BOX_SPAN - 2 * params->anchor_x - 3;
+  box.scale = 1 / (unit * (1 << params->shift)) /
+      measure (work->pass->first[lane % 2], &params->anchor_x, &box.edge);
+  box.lane = lane;
+  box.black = params->black[lane] * unit;
+  box.span = BOX_SPAN - 2 * params->anchor_x - 3;
   gst_clconv_work_launch (work, kernels->across,
-      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (width, params->box_span),
+      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (width, box.span),
           .y = params->y1 - params->y0 },
-      kernels->group);
+      kernels->group, &GST_CLCONV_ARG (box));
 }
 
 static void
@@ -78,10 +77,10 @@ launch_band (GstClconvWork *work, const Kernels *kernels)
 {
   GstClconvParams *params = &work->params;
   const GstClconvPass *pass = work->pass;
+  GstClconvSumsParams box = { 0 };
   gdouble unit = 1 << (FIXED_BITS (pass) - g_bit_storage (params->mask));
 
-  params->box_scale =
-      unit / measure (pass->second[0], &params->anchor_y, &params->box_edge);
+  box.scale = unit / measure (pass->second[0], &params->anchor_y, &box.edge);
 
   gsize rows = params->y1 - params->y0;
   GstClconvSize down = { .x = GST_CLCONV_DIV_UP (
@@ -93,8 +92,10 @@ launch_band (GstClconvWork *work, const Kernels *kernels)
   gst_clconv_batch_reserve (work->batch, work->scratch,
       params->scratch_pitch *
           (sizeof (cl_uint) * blocks.y + 2 * pass->sample_size * rows));
-  gst_clconv_work_launch (work, kernels->blocks, blocks, kernels->group);
-  gst_clconv_work_launch (work, kernels->down, down, kernels->group);
+  gst_clconv_work_launch (
+      work, kernels->blocks, blocks, kernels->group, &GST_CLCONV_ARG (box));
+  gst_clconv_work_launch (
+      work, kernels->down, down, kernels->group, &GST_CLCONV_ARG (box));
   for (gint lane = 0; lane < 4; lane++) {
     if (lane < pass->steps[lane % 2] && !params->keep[lane])
       launch_across (work, kernels, lane, unit);
@@ -113,17 +114,14 @@ copy_window (GstClconvWork *work)
       work->pass->sample_size);
 }
 
-gboolean
-gst_clconv_sums_enqueue (GstClconvWork *work)
+static gboolean
+enqueue (GstClconvWork *work)
 {
   Kernels kernels = { .group = BOX_GROUP };
 
-  if (!suits (work))
-    return FALSE;
-
-  kernels.blocks = find_kernel (work, "box_blocks", &kernels.group);
-  kernels.down = find_kernel (work, "box_down", &kernels.group);
-  kernels.across = find_kernel (work, "box_across", &kernels.group);
+  kernels.blocks = find_kernel (work, "sums_blocks", &kernels.group);
+  kernels.down = find_kernel (work, "sums_down", &kernels.group);
+  kernels.across = find_kernel (work, "sums_across", &kernels.group);
   if (!kernels.blocks || !kernels.down || !kernels.across)
     return FALSE;
 
@@ -145,3 +143,8 @@ gst_clconv_sums_enqueue (GstClconvWork *work)
   }
   return TRUE;
 }
+
+const GstClconvMethod gst_clconv_sums_method = { .name = "sums",
+  .families = GST_CLCONV_TILED | GST_CLCONV_STRIP,
+  .suits = suits,
+  .enqueue = enqueue };

@@ -157,3 +157,42 @@ gst_clconv_tile_for_full (const GstClconvDeviceInfo *device,
   }
   return !pass->params.gradient && shrink_to_fit (device, pass, tile, FALSE);
 }
+
+static void
+launch_stage (GstClconvWork *work, const GstClconvStage *stage, gint samples)
+{
+  gint rows = work->params.y1 - work->params.y0;
+
+  gst_clconv_work_launch (work, stage->kernel,
+      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (samples, stage->tile.width),
+          .y = GST_CLCONV_DIV_UP (rows, stage->tile.rows) },
+      stage->tile.group, NULL);
+}
+
+void
+gst_clconv_stages_run (
+    GstClconvWork *work, const GstClconvStage *down, const GstClconvStage *last)
+{
+  GstClconvParams *params = &work->params;
+  gint samples = params->x1 - params->x0, bottom = params->y1;
+
+  if (down) {
+    gst_clconv_work_span_scratch (work);
+
+    /* Rounding must not depend on where a window begins. */
+    params->y0 -= params->y0 % down->tile.rows;
+  }
+
+  gsize row_bytes = sizeof (gfloat) * params->scratch_pitch;
+  gint slice = gst_clconv_work_get_slice (work, row_bytes);
+
+  gst_clconv_batch_reserve (
+      work->batch, work->scratch, row_bytes * MIN (slice, bottom - params->y0));
+  gst_clconv_work_send_taps (work);
+  for (; params->y0 < bottom; params->y0 = params->y1) {
+    params->y1 = MIN (params->y0 + slice, bottom);
+    if (down)
+      launch_stage (work, down, params->scratch_pitch);
+    launch_stage (work, last, samples);
+  }
+}

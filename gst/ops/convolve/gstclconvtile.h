@@ -2,11 +2,11 @@
 
 /* Picks the tile for a pass within a device's limits. The choice depends on the
  * kernel's rounded size, never on its values or on the frame's size, so few
- * programs serve every filter. Pure functions. */
+ * programs serve every filter. Then launches such tiles over a window. */
 
 #pragma once
 
-#include "ops/convolve/gstclconvpass.h"
+#include "ops/convolve/gstclconvwork.h"
 
 G_BEGIN_DECLS
 
@@ -17,6 +17,15 @@ typedef struct {
   gint taps_x, taps_y, taps_sparse;
   gboolean chunked;
 } GstClconvTile;
+
+typedef struct {
+  const GstClconvKernel *kernel;
+  GstClconvTile tile;
+} GstClconvStage;
+
+/* Runs @last over the window, after @down if that is not NULL. */
+void gst_clconv_stages_run (GstClconvWork *work, const GstClconvStage *down,
+    const GstClconvStage *last);
 
 /* Each returns FALSE if no tile fits. */
 

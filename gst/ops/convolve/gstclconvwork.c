@@ -3,6 +3,7 @@
 #include "ops/convolve/gstclconvwork.h"
 
 #define MAX_CONSTANT_TAPS 16384 /* bytes */
+#define MAX_ARGUMENTS 256       /* bytes; the least that OpenCL promises */
 #define MAX_SCRATCH ((gsize) 64 << 20)
 
 /* Multiplications in one launch for each compute unit: about a second for the
@@ -12,11 +13,25 @@
 #define STRIP_LAUNCH_BUDGET ((guint64) 1 << 32)
 
 void
-gst_clconv_tap_store_clear (GstClconvTapStore *store)
+gst_clconv_store_clear (GstClconvStore *store)
 {
+  g_datalist_clear (&store->states);
   gst_clconv_scratch_clear (&store->constant);
   gst_clconv_scratch_clear (&store->global);
   g_clear_pointer (&store->bytes, g_bytes_unref);
+}
+
+gpointer
+gst_clconv_work_get_state (
+    GstClconvWork *work, const gchar *name, gsize size, GDestroyNotify destroy)
+{
+  gpointer state = g_datalist_get_data (&work->store->states, name);
+
+  if (!state) {
+    state = g_malloc0 (size);
+    g_datalist_set_data_full (&work->store->states, name, state, destroy);
+  }
+  return state;
 }
 
 void
@@ -30,14 +45,6 @@ gst_clconv_work_pad_taps (
   params->anchor_x = anchor_x;
   params->anchor_y = anchor_y;
   params->second_taps = params->separable ? width : width * height;
-}
-
-void
-gst_clconv_work_fit_taps (GstClconvWork *work)
-{
-  gint x = work->pass->reach_x, y = work->pass->reach_y;
-
-  gst_clconv_work_pad_taps (work, 2 * x + 1, 2 * y + 1, x, y);
 }
 
 void
@@ -88,6 +95,13 @@ constant_capacity (const GstClconvWork *work)
   return MIN (work->batch->device->info.constant_memory, MAX_CONSTANT_TAPS);
 }
 
+const gchar *
+gst_clconv_work_get_tap_space (const GstClconvWork *work)
+{
+  return tap_bytes (work) <= constant_capacity (work) ? "__constant"
+                                                      : "__global";
+}
+
 /* Puts the centre of @taps at @centre, in rows of @pitch taps. */
 static void
 place_taps (
@@ -106,7 +120,6 @@ void
 gst_clconv_work_send_taps (GstClconvWork *work)
 {
   const GstClconvParams *params = &work->params;
-  GstClconvTapStore *store = work->tap_store;
   gint floats = floats_per_tap (work->pass), pitch = params->taps_x;
   gint centre = params->anchor_y * pitch + params->anchor_x;
   gint first = params->separable ? params->anchor_x : centre;
@@ -123,50 +136,49 @@ gst_clconv_work_send_taps (GstClconvWork *work)
           values + second * floats + i, pitch, floats, work->pass->second[i]);
   }
 
+  g_autoptr (GBytes) table = g_bytes_new_take (values, size);
+
+  gst_clconv_work_send_table (work, table);
+}
+
+void
+gst_clconv_work_send_table (GstClconvWork *work, GBytes *table)
+{
+  GstClconvStore *store = work->store;
+  gsize size = g_bytes_get_size (table);
+
   /* The limit on constant memory is on the whole buffer, not the part used. */
   work->taps = size <= constant_capacity (work)
       ? gst_clconv_batch_reserve (
             work->batch, &store->constant, constant_capacity (work))
       : gst_clconv_batch_reserve (work->batch, &store->global, size);
 
-  g_autoptr (GBytes) bytes = g_bytes_new_take (values, size);
-
-  if (store->bytes && g_bytes_equal (store->bytes, bytes))
+  if (store->bytes &&
+      (store->bytes == table || g_bytes_equal (store->bytes, table)))
     return;
-  gst_clconv_batch_write_bytes (work->batch, work->taps, bytes);
+  gst_clconv_batch_write_bytes (work->batch, work->taps, table);
   g_clear_pointer (&store->bytes, g_bytes_unref);
   if (!work->batch->error)
-    store->bytes = g_steal_pointer (&bytes);
+    store->bytes = g_bytes_ref (table);
 }
 
-static gchar *
-make_options (const GstClconvPass *pass, gboolean constant, const gchar *more)
+const GstClconvKernel *
+gst_clconv_work_get_kernel (GstClconvWork *work, const gchar *file,
+    const gchar *options, const gchar *name, gsize group)
 {
-  return g_strdup_printf (
-      "-DSAMPLE_SIZE=%d -DSTEP_EVEN=%d -DSTEP_ODD=%d -DTAP_SPACE=%s %s",
+  const GstClconvPass *pass = work->pass;
+  g_autofree gchar *all = g_strdup_printf (
+      "-DSAMPLE_SIZE=%d -DSTEP_EVEN=%d -DSTEP_ODD=%d -DALIGNED=%d %s",
       pass->sample_size, pass->steps[0], pass->steps[1],
-      constant ? "__constant" : "__global", more);
-}
+      work->batch->device->family != GST_CLCONV_FAMILY_STRIP, options);
+  const GstClconvKernel *kernel =
+      (work->may_wait ? gst_clconv_kernels_get : gst_clconv_kernels_try) (
+          work->kernels, file, all, name, &work->failure);
 
-const GstClconvKernel *
-gst_clconv_work_get_specialised (GstClconvWork *work, const gchar *file,
-    const gchar *options, const gchar *name)
-{
-  g_autofree gchar *all = make_options (
-      work->pass, tap_bytes (work) <= constant_capacity (work), options);
-
-  return (work->may_wait ? gst_clconv_kernels_get : gst_clconv_kernels_try) (
-      work->kernels, file, all, name, &work->batch->error);
-}
-
-const GstClconvKernel *
-gst_clconv_work_get_general (
-    GstClconvWork *work, const gchar *file, const gchar *name)
-{
-  g_autofree gchar *options = make_options (work->pass, FALSE, "");
-
-  return gst_clconv_kernels_get (
-      work->kernels, file, options, name, &work->batch->error);
+  if (!kernel || kernel->max_group_size >= group)
+    return kernel;
+  work->group_limit = kernel->max_group_size;
+  return NULL;
 }
 
 gint
@@ -195,11 +207,15 @@ gst_clconv_work_get_slice (const GstClconvWork *work, gsize scratch_per_row)
 
 void
 gst_clconv_work_launch (GstClconvWork *work, const GstClconvKernel *kernel,
-    GstClconvSize groups, gsize group)
+    GstClconvSize groups, gsize group, const GstClconvArg *own)
 {
+  const GstClconvArg args[] = { GST_CLCONV_ARG (work->src),
+    GST_CLCONV_ARG (work->dst), GST_CLCONV_ARG (work->taps),
+    GST_CLCONV_ARG (work->scratch->mem), GST_CLCONV_ARG (work->params),
+    own ? *own : (GstClconvArg){ 0 } };
+
+  g_assert (
+      4 * sizeof (cl_ulong) + args[4].size + args[5].size <= MAX_ARGUMENTS);
   gst_clconv_batch_launch (work->batch, kernel, groups,
-      (GstClconvSize){ .x = group },
-      GST_CLCONV_ARGS (GST_CLCONV_ARG (work->src), GST_CLCONV_ARG (work->dst),
-          GST_CLCONV_ARG (work->taps), GST_CLCONV_ARG (work->scratch->mem),
-          GST_CLCONV_ARG (work->params)));
+      (GstClconvSize){ .x = group }, args, own ? 6 : 5);
 }

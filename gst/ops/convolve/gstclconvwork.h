@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One pass over one window of one picture, and what the kernel families share
- * in enqueueing it. For the convolver's thread. */
+/* One pass over one window of one picture, and what the methods share in
+ * enqueueing it. For the convolver's thread. */
 
 #pragma once
 
@@ -9,26 +9,36 @@
 
 G_BEGIN_DECLS
 
-/* Taps on the device; they are sent again only when they change. Start it
- * zeroed. */
+/* What lasts from one frame's work on a plane to the next. Start it zeroed. */
 typedef struct {
-  GstClconvScratch constant, global;
-  GBytes *bytes;
-} GstClconvTapStore;
+  GstClconvScratch constant, global; /* for the taps */
+  GBytes *bytes;                     /* what was last sent there */
+  GData *states;                     /* by method */
+} GstClconvStore;
 
 typedef struct {
   GstClconvBatch *batch;
   GstClconvKernels *kernels;
   gboolean may_wait; /* for a compiler */
-  GstClconvTapStore *tap_store;
+  GstClconvStore *store;
   GstClconvScratch *scratch;
 
   const GstClconvPass *pass;
   cl_mem src, dst, taps;
   GstClconvParams params;
+
+  /* Why the last kernel that was asked for is NULL: it failed, it takes no
+   * more items than @group_limit, or else it is still building. */
+  GError *failure;
+  gsize group_limit;
 } GstClconvWork;
 
-void gst_clconv_tap_store_clear (GstClconvTapStore *store);
+void gst_clconv_store_clear (GstClconvStore *store);
+
+/* A method's own @size bytes for this plane, zeroed at first. They last as long
+ * as the convolver, which then calls @destroy to free them. */
+gpointer gst_clconv_work_get_state (
+    GstClconvWork *work, const gchar *name, gsize size, GDestroyNotify destroy);
 
 /* Widens a span of an axis of @size to all that taps of @reach read for it. */
 void gst_clconv_widen_span (
@@ -37,37 +47,31 @@ void gst_clconv_widen_span (
 /* Sets the columns that a vertical pass must cover for the window. */
 void gst_clconv_work_span_scratch (GstClconvWork *work);
 
-/* Sets the size and anchor that the taps are padded to; the first sets the
- * least that holds them. */
-void gst_clconv_work_fit_taps (GstClconvWork *work);
+/* Sets the size and anchor that the taps are padded to. */
 void gst_clconv_work_pad_taps (
     GstClconvWork *work, gint width, gint height, gint anchor_x, gint anchor_y);
 
-/* Sends the padded taps. */
-void gst_clconv_work_send_taps (GstClconvWork *work);
+/* The TAP_SPACE that is fastest for the padded taps. */
+const gchar *gst_clconv_work_get_tap_space (const GstClconvWork *work);
 
-/* A kernel built for the pass's lanes and with @options. A specialised one
- * reads the padded taps from constant memory where they fit, and is NULL while
- * it builds; a general one is always there, unless the batch has failed. */
-const GstClconvKernel *gst_clconv_work_get_specialised (GstClconvWork *work,
-    const gchar *file, const gchar *options, const gchar *name);
-const GstClconvKernel *gst_clconv_work_get_general (
-    GstClconvWork *work, const gchar *file, const gchar *name);
+/* Make the padded taps, or any @table, the kernels' taps argument. Nothing is
+ * sent that the device has already. */
+void gst_clconv_work_send_taps (GstClconvWork *work);
+void gst_clconv_work_send_table (GstClconvWork *work, GBytes *table);
+
+/* Kernel @name of @file, built with the macros of kernels/common/lanes.h and
+ * with @options, that can run groups of @group items. If it is NULL, the method
+ * must give way. */
+const GstClconvKernel *gst_clconv_work_get_kernel (GstClconvWork *work,
+    const gchar *file, const gchar *options, const gchar *name, gsize group);
 
 /* Rows of the window that one launch should cover, so that it ends long before
  * the deadline, and so that @scratch_per_row bytes for each stay modest. */
 gint gst_clconv_work_get_slice (
     const GstClconvWork *work, gsize scratch_per_row);
 
-/* Launches a kernel with CONVOLUTION_ARGS. */
+/* Launches a kernel with CONVOLUTION_ARGS, and then @own unless it is NULL. */
 void gst_clconv_work_launch (GstClconvWork *work, const GstClconvKernel *kernel,
-    GstClconvSize groups, gsize group);
-
-/* The families. Those that can return FALSE have then enqueued nothing: the
- * pass does not suit them or the device, or their program is still building. */
-gboolean gst_clconv_sums_enqueue (GstClconvWork *work);
-gboolean gst_clconv_tiled_enqueue (GstClconvWork *work);
-void gst_clconv_strip_enqueue (GstClconvWork *work);
-void gst_clconv_naive_enqueue (GstClconvWork *work);
+    GstClconvSize groups, gsize group, const GstClconvArg *own);
 
 G_END_DECLS

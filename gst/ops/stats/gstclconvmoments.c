@@ -2,7 +2,7 @@
 
 #include "ops/stats/gstclconvmoments.h"
 
-#include "kernels/common/params.h"
+#include "kernels/stats/moments_params.h"
 
 #define GROUP 256
 #define GROUPS_PER_UNIT 2

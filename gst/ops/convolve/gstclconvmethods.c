@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "ops/convolve/gstclconvmethods.h"
+
+extern const GstClconvMethod gst_clconv_sums_method;
+extern const GstClconvMethod gst_clconv_tiled_method;
+extern const GstClconvMethod gst_clconv_strip_method;
+extern const GstClconvMethod gst_clconv_naive_method;
+
+const GstClconvMethod *const gst_clconv_methods[] = {
+  &gst_clconv_sums_method,
+  &gst_clconv_tiled_method,
+  &gst_clconv_strip_method,
+  &gst_clconv_naive_method,
+  NULL,
+};
+
+GstClconvDevice *
+gst_clconv_methods_open_device (const gchar *selector, GError **error)
+{
+  const gchar *wanted = g_getenv ("GST_CLCONV_KERNELS"), *forced = NULL;
+  g_autoptr (GString) choices = g_string_new (NULL);
+  guint families = 0;
+
+  if (!wanted || !*wanted)
+    return gst_clconv_device_open (
+        selector, GST_CLCONV_ANY_FAMILY, NULL, error);
+
+  for (gint f = 0; gst_clconv_family_names[f]; f++) {
+    const gchar *family = gst_clconv_family_names[f];
+
+    if (g_str_equal (wanted, family))
+      return gst_clconv_device_open (selector, 1u << f, NULL, error);
+    for (const GstClconvMethod *const *m = gst_clconv_methods; *m; m++) {
+      g_autofree gchar *both = g_strconcat (family, "/", (*m)->name, NULL);
+
+      if (!((*m)->families >> f & 1))
+        continue;
+      g_string_append_printf (choices, " %s", both);
+      if (g_str_equal (wanted, both) || g_str_equal (wanted, (*m)->name)) {
+        families |= 1u << f;
+        forced = (*m)->name;
+      }
+    }
+  }
+  if (forced)
+    return gst_clconv_device_open (selector, families, forced, error);
+
+  g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+      "GST_CLCONV_KERNELS is \"%s\", but must be tiled, strip or naive, or a "
+      "method with or without its family:%s",
+      wanted, choices->str);
+  return NULL;
+}
+
+/* Why @method is not tried, or NULL if it is. */
+static const gchar *
+find_objection (const GstClconvMethod *method, const GstClconvWork *work)
+{
+  const GstClconvDevice *device = work->batch->device;
+
+  /* What a forced method leaves goes to the stand-ins. */
+  if (device->method && !g_str_equal (device->method, method->name))
+    return method->stands_in && !g_str_equal (device->method, "naive")
+        ? NULL
+        : "is not the one forced";
+
+  switch (
+      method->suits ? method->suits (device, work->pass) : GST_CLCONV_BEST) {
+    case GST_CLCONV_UNABLE:
+      return "cannot take this within the error bound";
+    case GST_CLCONV_ABLE:
+      return device->method ? NULL : "would be slower";
+    default:
+      return NULL;
+  }
+}
+
+/* Why @method gave way, or NULL if it did not. Keeps the first failure. */
+static const gchar *
+attempt (const GstClconvMethod *method, GstClconvWork work, GError **failure)
+{
+  work.may_wait |= method->stands_in;
+
+  gboolean done = method->enqueue (&work);
+  const gchar *reason = work.failure      ? "failed to build"
+      : work.group_limit || work.may_wait ? "does not fit the device"
+                                          : "is not built yet, or does not fit";
+
+  if (*failure)
+    g_clear_error (&work.failure);
+  else
+    *failure = work.failure;
+  return done ? NULL : reason;
+}
+
+static void
+log_choice (const GstClconvWork *work, gint plane, gint chosen,
+    const gchar *const *reasons, gboolean fell_back)
+{
+  const GstClconvPass *pass = work->pass;
+  g_autoptr (GString) others = g_string_new (NULL);
+
+  for (gint i = 0; i < chosen; i++) {
+    if (reasons[i])
+      g_string_append_printf (
+          others, "; %s %s", gst_clconv_methods[i]->name, reasons[i]);
+  }
+  GST_CLCONV_SAY (METHOD, fell_back, "plane %d, %s %dx%d taps%s: %s%s", plane,
+      pass->params.separable ? "separable" : "full", 2 * pass->reach_x + 1,
+      2 * pass->reach_y + 1, pass->params.weights ? " weighted by alpha" : "",
+      gst_clconv_methods[chosen]->name, others->str);
+}
+
+void
+gst_clconv_methods_enqueue (const GstClconvWork *work, gint plane,
+    GstClconvRoles roles, GstClconvChoice *choice)
+{
+  const gchar *reasons[G_N_ELEMENTS (gst_clconv_methods)] = { NULL };
+  g_autoptr (GError) failure = NULL;
+  gboolean fell_back = FALSE;
+
+  for (gint i = 0; gst_clconv_methods[i] && !work->batch->error; i++) {
+    const GstClconvMethod *method = gst_clconv_methods[i];
+
+    if (!(method->families >> work->batch->device->family & 1) ||
+        !(roles &
+            (method->stands_in ? GST_CLCONV_STAND_INS
+                               : GST_CLCONV_SPECIALISTS)))
+      continue;
+    reasons[i] = find_objection (method, work);
+    if (reasons[i])
+      continue;
+    reasons[i] = attempt (method, *work, &failure);
+    if (reasons[i]) {
+      fell_back = TRUE;
+      continue;
+    }
+
+    if (choice &&
+        (choice->method != method || choice->serial != work->pass->serial)) {
+      log_choice (work, plane, i, reasons, fell_back);
+      *choice = (GstClconvChoice){ method, work->pass->serial };
+    }
+    return;
+  }
+  if (!work->batch->error && (roles & GST_CLCONV_STAND_INS))
+    work->batch->error = g_steal_pointer (&failure);
+}
