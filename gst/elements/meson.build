@@ -3,6 +3,7 @@ element_sources = files(
   'convolve/gstclconvolve.c',
   'convolve/gstclconvroitracker.c',
   'convolve/gstclconvsettings.c',
+  'convolve/gstclconvwarnings.c',
   'gstclconvproperties.c',
   'stats/gstclconvdetector.c',
   'stats/gstclconvstatsfile.c',

@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 typedef struct {
   gint width;
   gint height;
+  gdouble rounding; /* how far printing may have moved their sum; usually 0 */
   gdouble values[]; /* row by row; the centre is at (width / 2, height / 2) */
 } GstClconvMatrix;
 

@@ -9,6 +9,10 @@
 /* Taps that sum to no more than this share of their magnitudes sum to zero. */
 #define ZERO_SUM 0.001
 
+/* So do those up to this share, if their printed digits explain the rest. It
+ * is below 1/17, which the usual sharpen of -1 around 9 has. */
+#define ROUNDED_ZERO_SUM 0.05
+
 /* Anything larger saturates the output anyway, and would overflow a float. */
 #define MAX_FACTOR 1e12
 
@@ -44,6 +48,19 @@ new_unit_taps (const GstClconvMatrix *taps, gboolean flip, gdouble *scale)
   return copy;
 }
 
+static gboolean
+was_zero_sum (const GstClconvMatrix *taps)
+{
+  if (!taps)
+    return FALSE;
+
+  gdouble sum = fabs (gst_clconv_matrix_sum (taps));
+
+  /* A sum that is nearer to 1 was meant to be 1. */
+  return sum <= taps->rounding * (1 + 1e-9) && sum < 0.5 &&
+      sum < ROUNDED_ZERO_SUM * gst_clconv_matrix_sum_magnitudes (taps);
+}
+
 /* Returns the sum of the taps over the divisor. */
 static gdouble
 make_custom_taps (const GstClconvFilter *filter, GstClconvMatrix **first,
@@ -72,12 +89,25 @@ make_custom_taps (const GstClconvFilter *filter, GstClconvMatrix **first,
 
   if (filter->divisor != 0)
     scale /= filter->divisor;
-  else if (fabs (sum) > ZERO_SUM * magnitudes)
+  else if (fabs (sum) > ZERO_SUM * magnitudes &&
+      !was_zero_sum (filter->matrix) && !was_zero_sum (filter->taps_x) &&
+      !was_zero_sum (filter->taps_y))
     scale = 1 / fabs (sum);
   scale = gst_clconv_limit_factor (scale);
   for (gint i = 0; i < (*first)->width * (*first)->height; i++)
     (*first)->values[i] *= scale;
   return sum * scale;
+}
+
+gdouble
+gst_clconv_taps_get_gain (const GstClconvFilter *filter)
+{
+  g_autoptr (GstClconvMatrix) first = NULL;
+  g_autoptr (GstClconvMatrix) second = NULL;
+
+  make_custom_taps (filter, &first, &second);
+  return gst_clconv_matrix_sum_magnitudes (first) *
+      (second ? gst_clconv_matrix_sum_magnitudes (second) : 1);
 }
 
 static void

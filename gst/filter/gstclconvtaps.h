@@ -14,6 +14,10 @@ G_BEGIN_DECLS
 gdouble gst_clconv_taps_make (const GstClconvFilter *filter, gint sub_x,
     gint sub_y, GstClconvMatrix **first, GstClconvMatrix **second);
 
+/* The sum of a custom filter's magnitudes over its divisor: what it multiplies
+ * noise by. */
+gdouble gst_clconv_taps_get_gain (const GstClconvFilter *filter);
+
 /* @factor, within what a float can sum. */
 gdouble gst_clconv_limit_factor (gdouble factor);
 

@@ -6,6 +6,7 @@ filter_sources = files(
   'text/gstclconvtext.c',
   'text/gstclconvtextbody.c',
   'text/gstclconvtextfile.c',
+  'text/gstclconvtextheader.c',
   'text/gstclconvtextparser.c',
   'text/gstclconvtextwords.c',
 )

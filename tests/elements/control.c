@@ -143,6 +143,54 @@ GST_START_TEST (test_bad_kernel_while_playing)
 }
 GST_END_TEST;
 
+/* The warnings on the bus, a line each, must match @pattern. */
+static void
+assert_warnings (GstHarness *harness, const gchar *what, const gchar *pattern)
+{
+  g_autoptr (GString) text = g_string_new ("");
+  g_auto (GStrv) expected = g_strsplit (pattern, "\n", -1);
+  GstMessage *message;
+  guint n = 0;
+
+  while ((message = test_harness_pop_message (harness, GST_MESSAGE_WARNING))) {
+    g_autoptr (GError) error = NULL;
+
+    gst_message_parse_warning (message, &error, NULL);
+    g_string_append_printf (text, "%s%s", n++ ? "\n" : "", error->message);
+    gst_message_unref (message);
+  }
+  fail_unless (n == g_strv_length (expected) &&
+          g_pattern_match_simple (pattern, text->str),
+      "%s gave <%s>", what, text->str);
+}
+
+GST_START_TEST (test_doubtful_kernels_warn)
+{
+  static const gchar *const cases[][2] = {
+    { "kernel='4 2 20 0\n1 2 3 4\n4 3 2 1'", "kernel is ambiguous*libvips*" },
+    { "kernel='1000 -999;'", "*gain of 1999*divisor*" },
+    { "kernel-x='-2 5 -2' kernel-y='-2 5 -2'", "*gain of 81*" },
+    { "kernel='-30 60 -30'", "*gain of 120*" },
+    { "kernel='1000 -999;' divisor=1", "" },
+    { "kernel='-1 -1 -1; -1 9 -1; -1 -1 -1'", "" },
+    { "kernel='0.17 0.67 0.17; 0.67 -3.33 0.67; 0.17 0.67 0.17'", "" },
+  };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
+    const gchar *settings = cases[i / 2][0];
+    gboolean playing = i % 2;
+    GstHarness *harness =
+        test_harness_new ("clconvolve", playing ? "" : settings, NULL);
+
+    if (playing)
+      test_element_set (harness->element, settings);
+    test_element_set (harness->element, "bias=1");
+    assert_warnings (harness, settings, cases[i / 2][1]);
+    test_harness_free (harness);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_sigma_ramp)
 {
   use_family (__i__);
@@ -272,6 +320,7 @@ add_control_tests (TCase *tcase)
   tcase_add_test (tcase, test_last_kernel_set_is_used);
   tcase_add_test (tcase, test_bad_kernel_at_start);
   tcase_add_test (tcase, test_bad_kernel_while_playing);
+  tcase_add_test (tcase, test_doubtful_kernels_warn);
   add_family_test (tcase, test_sigma_ramp);
   add_family_test (tcase, test_no_change_waits_for_a_build);
   tcase_add_test (tcase, test_swapping_never_mixes);

@@ -157,6 +157,21 @@ GST_START_TEST (test_zero_sum_gives_grey)
 }
 GST_END_TEST;
 
+/* The taps sum to 0.03, which is no divisor: 95 * 0.03 + 128 is 131. */
+GST_START_TEST (test_rounded_zero_sum)
+{
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 9, 9);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  g_autoptr (RefPicture) in = test_picture_new_flat (&info, 95);
+  g_autoptr (RefPicture) expected = test_picture_new_flat (&info, 131);
+
+  expect_exactly (harness, &info, in,
+      "kernel='0.17 0.67 0.17; 0.67 -3.33 0.67; 0.17 0.67 0.17' bias=128",
+      expected);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 static RefPicture *
 turned (const RefPicture *picture)
 {
@@ -338,6 +353,7 @@ add_filter_tests (TCase *tcase)
   tcase_add_test (tcase, test_identity_is_exact);
   tcase_add_test (tcase, test_padding_bytes_are_copied);
   tcase_add_test (tcase, test_zero_sum_gives_grey);
+  tcase_add_test (tcase, test_rounded_zero_sum);
   tcase_add_test (tcase, test_mirrored_input);
   tcase_add_test (tcase, test_colour_spreads_like_luma);
   tcase_add_test (tcase, test_no_dark_halo);

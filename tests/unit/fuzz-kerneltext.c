@@ -27,7 +27,7 @@ check_round_trip (const GstClconvMatrix *matrix, GstClconvTextForm form)
   }
 
   g_autoptr (GstClconvMatrix) again =
-      gst_clconv_text_parse (text->str, form, NULL);
+      gst_clconv_text_parse (text->str, form, NULL, NULL);
 
   g_assert_nonnull (again);
   g_assert_cmpint (again->width, ==, matrix->width);
@@ -61,12 +61,13 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
   g_autofree gchar *text = g_strndup (size ? (const gchar *) data : "", size);
   GError *error = NULL;
-  GstClconvMatrix *matrix = gst_clconv_text_parse_bytes (data, size, &error);
+  GstClconvMatrix *matrix =
+      gst_clconv_text_parse_bytes (data, size, NULL, &error);
 
   check_result (matrix, error, GST_CLCONV_TEXT_MATRIX);
 
   error = NULL;
-  matrix = gst_clconv_text_parse (text, GST_CLCONV_TEXT_TAPS, &error);
+  matrix = gst_clconv_text_parse (text, GST_CLCONV_TEXT_TAPS, NULL, &error);
   check_result (matrix, error, GST_CLCONV_TEXT_TAPS);
   return 0;
 }

@@ -37,7 +37,8 @@ static void
 assert_loads (const gchar *path)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClconvMatrix) matrix = gst_clconv_text_load_file (path, &error);
+  g_autoptr (GstClconvMatrix) matrix =
+      gst_clconv_text_load_file (path, NULL, &error);
 
   fail_unless (matrix, "%s", error ? error->message : "");
   fail_unless (matrix->width == 4 && matrix->height == 3, "%s is %dx%d", path,
@@ -51,7 +52,8 @@ static void
 assert_refused (const gchar *path, gint code, const gchar *cause)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstClconvMatrix) matrix = gst_clconv_text_load_file (path, &error);
+  g_autoptr (GstClconvMatrix) matrix =
+      gst_clconv_text_load_file (path, NULL, &error);
 
   fail_if (matrix, "%s was accepted", path);
   fail_unless (g_error_matches (error, GST_CLCONV_TEXT_ERROR, code) &&

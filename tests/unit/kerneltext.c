@@ -3,6 +3,7 @@
 /* Kernel text: the forms that are read, and those that are refused. */
 
 #include "fuzz-kerneltext.h"
+#include "filter/gstclconvtaps.h"
 #include "filter/text/gstclconvtext.h"
 
 #include <gst/check/gstcheck.h>
@@ -71,6 +72,25 @@ static const struct {
   { MATRIX, "((1, 2, 3), (4, 5, 6))", SIX },
   { MATRIX, "{ 1.0f, 2.0f, 3.0f,\n  4.0f, 5.0f, 6.0f };", SIX },
   { MATRIX, "ans =\n\n   1   2   3\n   4   5   6\n", SIX },
+  { MATRIX, "torch.tensor([[1, 2, 3], [4, 5, 6]])", SIX },
+  { MATRIX, "np.uint8([[1, 2, 3], [4, 5, 6]])", SIX },
+  { MATRIX, "k = np.asarray(\n  [[1, 2, 3], [4, 5, 6]]\n)", SIX },
+  { MATRIX, "k = 1/2*np.array(\n  [[2, 4, 6], [8, 10, 12]]\n)", SIX },
+
+  /* ImageMagick's sizes */
+  { MATRIX, "9x1:\n1,2,3,4,5,6,7,8,9", 9, 1, NINE },
+  { MATRIX, "1x9:\n1,2,3,4,5,6,7,8,9", 1, 9, NINE },
+  { MATRIX, "9x1:\n1,2,3,\n4,5,6,\n7,8,9", 9, 1, NINE },
+  { MATRIX, "3x3+1+1:\n1 2 3\n4 5 6\n7 8 9", 3, 3, NINE },
+  { MATRIX, "3x2+1+1:\n1 2 3 4 5 6", SIX },
+  { MATRIX, "1:\n1 2 3\n4 5 6", SIX },
+  { TAPS, "1x9:\n1,2,3,4,5,6,7,8,9", 9, 1, NINE },
+
+  /* Near a header, but none */
+  { MATRIX, "Taps\n2 1\n1 2", 2, 2, { 2, 1, 1, 2 } },
+  { MATRIX, "2 1; 1 2", 2, 2, { 2, 1, 1, 2 } },
+  { MATRIX, "[2 1\n1 2]", 2, 2, { 2, 1, 1, 2 } },
+  { MATRIX, "0 1 2\n-1 0 1\n-2 -1 0", 3, 3, { 0, 1, 2, -1, 0, 1, -2, -1, 0 } },
 
   /* Spreadsheets */
   { MATRIX, "1;2;3\n4;5;6", SIX },
@@ -123,6 +143,26 @@ static const struct {
   { MATRIX, INVALID, "10\u00b2", "row 1, column 1: *not a number" },
   { MATRIX, INVALID, "1 \xff", "row 1, column 2: *not a number" },
 
+  /* Code that does more than wrap its values */
+  { MATRIX, INVALID, "np.outer([1,2,1],[1,4,1])", "\"np.outer\" is a func*" },
+  { MATRIX, INVALID, "np.ones([3,3])/9", "\"np.ones\" *" },
+  { MATRIX, INVALID, "np.ones((3, 3)) / 9", "\"np.ones\" *" },
+  { TAPS, INVALID, "np.diag([1,2,3])", "\"np.diag\" *" },
+  { MATRIX, INVALID, "np.flip([[1,2],[3,4]])", "\"np.flip\" *" },
+  { MATRIX, INVALID, "k = 2 * fliplr ([1 2; 3 4])", "\"fliplr\" *" },
+  { MATRIX, INVALID, "np.array(np.flip([1,2]))", "\"np.flip\" *" },
+  { MATRIX, INVALID, "k = np.outer(\n [1,2],\n [1,4]\n)", "\"np.outer\" *" },
+  { MATRIX, INVALID, "np.array_split([1,2])", "\"np.array_split\" *" },
+  { MATRIX, INVALID, "k = -np.array(\n [[1,2]]\n)", "row 1, column 1: *" },
+  { MATRIX, AMBIGUOUS, "np.int8([1, 0.5])", "row 1, column 2: *integer*" },
+  { MATRIX, AMBIGUOUS, "array([1, -1], dtype=uint8)", "*column 2: *integer*" },
+
+  { MATRIX, INVALID, "3x3+0+0:\n1 2 3\n4 5 6\n7 8 9", "*origin from +1+1*" },
+  { MATRIX, INVALID, "3x1+1+1:\n1 2 3", "*origin from +1+0*" },
+  { MATRIX, INVALID, "3>:\n1 2 3\n4 5 6\n7 8 9", "*turned copies*" },
+  { MATRIX, INVALID, "3x3:\n1 2 3 4", "\"3x3:\" *4 values*" },
+  { TAPS, INVALID, "3x3:\n1 2 3 4 5 6 7 8 9", "*one row or one column*" },
+
   /* No row may be dropped as a title */
   { MATRIX, INVALID, "x 2 3\n4 5 6", "row 1, column 1: *" },
   { MATRIX, INVALID, "n/a,2,3\n4,5,6", "row 1, column 1: *" },
@@ -167,6 +207,21 @@ static const struct {
   { TAPS, INVALID, "1 2; 3 4", "row 2, column 1: *one row or one column*" },
   { TAPS, INVALID, "[1 2\n 3 4]", "row 2, column 1: *one row or one column*" },
 };
+
+/* Read, but with a doubt. */
+static const struct {
+  const gchar *text;
+  gint width, height;
+  const gchar *doubt; /* a pattern */
+} doubtful[] = {
+  { "4 2 20 0\n1 2 3 4\n4 3 2 1", 4, 3, "*libvips*divisor*title*" },
+  { "3 3 9\n1 1 1\n1 1 1\n1 1 1", 3, 4, "*libvips*" },
+  { "2,1\n-1,1", 2, 2, "*libvips*" },
+  { "0,1,2\n1,2,1\n2,4,2\n1,2,1", 3, 4, "*numbering*" },
+  { "0,1,2,1\n1,2,4,2\n2,1,2,1", 4, 3, "*numbering*" },
+  { "2x3:\n1 2 3\n4 5 6", 3, 2, "*width x height*" },
+  { "2:\n1,2,3,4", 2, 2, "*origin*" },
+};
 /* clang-format on */
 
 static void
@@ -174,10 +229,12 @@ assert_parses_to (const gchar *text, GstClconvTextForm form, gint width,
     gint height, const gdouble *values)
 {
   g_autoptr (GError) error = NULL;
+  const gchar *doubt = NULL;
   g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_text_parse (text, form, &error);
+      gst_clconv_text_parse (text, form, &doubt, &error);
 
   fail_unless (matrix, "<%.300s>: %s", text, error ? error->message : "");
+  fail_if (doubt, "<%.300s>: %s", text, doubt);
   fail_unless (matrix->width == width && matrix->height == height,
       "<%.300s> is %dx%d", text, matrix->width, matrix->height);
   for (gint i = 0; i < width * height; i++)
@@ -191,7 +248,7 @@ assert_refused (
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GstClconvMatrix) matrix =
-      gst_clconv_text_parse (text, form, &error);
+      gst_clconv_text_parse (text, form, NULL, &error);
 
   fail_if (matrix, "<%.300s> was accepted", text);
   fail_unless (g_error_matches (error, GST_CLCONV_TEXT_ERROR, code) &&
@@ -213,6 +270,56 @@ check_tables (void)
 GST_START_TEST (test_forms)
 {
   check_tables ();
+}
+GST_END_TEST;
+
+GST_START_TEST (test_doubts)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (doubtful); i++) {
+    const gchar *doubt = NULL;
+    g_autoptr (GstClconvMatrix) matrix =
+        gst_clconv_text_parse (doubtful[i].text, MATRIX, &doubt, NULL);
+
+    fail_unless (matrix && matrix->width == doubtful[i].width &&
+            matrix->height == doubtful[i].height && doubt &&
+            g_pattern_match_simple (doubtful[i].doubt, doubt),
+        "<%s>: %s", doubtful[i].text, doubt ? doubt : "no doubt");
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_rounded_zero_sums)
+{
+  static const struct {
+    const gchar *text;
+    gdouble divisor;
+  } cases[] = {
+    { "0.17 0.67 0.17; 0.67 -3.33 0.67; 0.17 0.67 0.17", 1 },
+    { "0.2 0.7 0.2; 0.7 -3.3 0.7; 0.2 0.7 0.2", 1 },
+    { "3.3e-1 3.3e-1 3.3e-1 -1", 1 },
+    { "[0.33 0.33 0.33 -1] * 10", 1 },
+    { "0.170 0.670 0.170; 0.670 -3.330 0.670; 0.170 0.670 0.170", 0.03 },
+    { "-0.1 -0.1 -0.1; -0.1 0.9 -0.1; -0.1 -0.1 -0.1", 0.1 },
+    { "-50.0 102.0 -50.0", 2 },
+    { "33/100 33/100 33/100 -1", 0.01 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (GstClconvMatrix) taps =
+        gst_clconv_text_parse (cases[i].text, MATRIX, NULL, NULL);
+    GstClconvFilter filter = { GST_CLCONV_FILTER_CUSTOM, .matrix = taps };
+
+    /* A row counts alike as a matrix and as either axis. */
+    for (gint axis = 0; axis < (taps->height == 1 ? 3 : 1); axis++) {
+      gdouble divisor = gst_clconv_matrix_sum_magnitudes (taps) /
+          gst_clconv_taps_get_gain (&filter);
+
+      fail_unless (fabs (divisor - cases[i].divisor) < 1e-9,
+          "<%s> is divided by %g", cases[i].text, divisor);
+      filter.taps_y = filter.taps_x;
+      filter.taps_x = g_steal_pointer (&filter.matrix);
+    }
+  }
 }
 GST_END_TEST;
 
@@ -353,6 +460,8 @@ kerneltext_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, test_forms);
+  tcase_add_test (tcase, test_doubts);
+  tcase_add_test (tcase, test_rounded_zero_sums);
   tcase_add_test (tcase, test_decimal_comma_locale);
   tcase_add_test (tcase, test_limits);
   tcase_add_test (tcase, test_seeded_round_trips);

@@ -2,7 +2,10 @@
 
 #include "elements/convolve/gstclconvcontrols.h"
 
+#include "elements/convolve/gstclconvwarnings.h"
+
 #include <math.h>
+#include <string.h>
 
 /* GObject marks the end of a g_object_set() only by sending its notifications,
  * and holds those back while any thread is inside one. By the time they arrive
@@ -97,12 +100,22 @@ nobody_is_setting (GstClconvControls *controls)
   return came_back;
 }
 
+static gboolean
+same_kernel (const GstClconvSettings *a, const GstClconvSettings *b)
+{
+  return a->filter.kind == b->filter.kind &&
+      a->filter.divisor == b->filter.divisor &&
+      memcmp (a->strings, b->strings,
+          GST_CLCONV_N_KERNEL_STRINGS * sizeof (gpointer)) == 0;
+}
+
 /* If another thread is in the middle of a change, it commits both when done. */
 static void
 commit (GstClconvControls *controls)
 {
   g_autoptr (GError) ignored = NULL;
   g_autoptr (GError) limited = NULL;
+  g_auto (GstClconvSettings) new_kernel = { 0 };
   GstClconvFilter filter;
 
   GST_OBJECT_LOCK (controls->element);
@@ -118,11 +131,14 @@ commit (GstClconvControls *controls)
       gst_clconv_filter_check (&filter, &limited);
     else
       gst_clconv_settings_restore_taps (&controls->pending, &controls->active);
+    if (!same_kernel (&controls->pending, &controls->active))
+      gst_clconv_settings_assign (&new_kernel, &controls->pending);
     gst_clconv_settings_assign (&controls->active, &controls->pending);
     controls->committed = changes;
   }
   GST_OBJECT_UNLOCK (controls->element);
 
+  gst_clconv_warn_of_kernel (controls->element, &new_kernel);
   if (ignored)
     GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
         ("%s", ignored->message), ("The last good filter stays"));

@@ -16,6 +16,7 @@
 #include "elements/convolve/gstclconvolve.h"
 
 #include "elements/convolve/gstclconvcontrols.h"
+#include "elements/convolve/gstclconvwarnings.h"
 #include "base/gstclconvstatsmeta.h"
 #include "ops/regions/gstclconvregions.h"
 
@@ -208,10 +209,14 @@ gst_clconvolve_start (GstBaseTransform *trans)
 
   if (!PARENT_CLASS->start (trans))
     return FALSE;
-  if (gst_clconv_controls_start (&self->controls, &error))
-    return TRUE;
-  gst_clconv_base_fail (GST_CLCONV_BASE (self), error);
-  return FALSE;
+  if (!gst_clconv_controls_start (&self->controls, &error)) {
+    gst_clconv_base_fail (GST_CLCONV_BASE (self), error);
+    return FALSE;
+  }
+  gst_clconv_controls_sample (
+      &self->controls, GST_CLOCK_TIME_NONE, &self->settings);
+  gst_clconv_warn_of_kernel (GST_ELEMENT (self), &self->settings);
+  return TRUE;
 }
 
 static gboolean

@@ -191,6 +191,12 @@ gst_clconv_settings_install_properties (GObjectClass *klass)
           "Post each frame's statistics on the bus", FALSE, FLAGS));
 }
 
+const gchar *
+gst_clconv_string_get_name (GstClconvString which)
+{
+  return strings[which][0];
+}
+
 GstClconvParsed *
 gst_clconv_parsed_new (GstClconvString which, const gchar *text)
 {
@@ -207,12 +213,12 @@ gst_clconv_parsed_new (GstClconvString which, const gchar *text)
   else if (which == GST_CLCONV_STRING_ROI_TYPES)
     parsed->list = gst_clconv_roi_types_parse (text);
   else if (which == GST_CLCONV_STRING_KERNEL_FILE)
-    parsed->matrix = gst_clconv_text_load_file (text, error);
+    parsed->matrix = gst_clconv_text_load_file (text, &parsed->doubt, error);
   else
     parsed->matrix = gst_clconv_text_parse (text,
         which == GST_CLCONV_STRING_KERNEL ? GST_CLCONV_TEXT_MATRIX
                                           : GST_CLCONV_TEXT_TAPS,
-        error);
+        &parsed->doubt, error);
   g_prefix_error (error, "Bad %s: ", strings[which][0]);
   return parsed;
 }

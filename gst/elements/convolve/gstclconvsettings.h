@@ -42,7 +42,8 @@ typedef struct {
   GstClconvString which;
   gchar *text; /* may be NULL */
   GstClconvMatrix *matrix;
-  GArray *list; /* for the ROI tracker */
+  const gchar *doubt; /* static; of an ambiguous matrix */
+  GArray *list;       /* for the ROI tracker */
   GError *error;
 } GstClconvParsed;
 
@@ -59,6 +60,8 @@ typedef struct {
   GstClconvRoiSettings rois;
   guint feather;
 } GstClconvSettings;
+
+const gchar *gst_clconv_string_get_name (GstClconvString which);
 
 /* Parses @text, or reads the file that it names; call it with no lock held. */
 GstClconvParsed *gst_clconv_parsed_new (
@@ -93,5 +96,7 @@ gboolean gst_clconv_settings_check_rois (
  * kernel is bad or missing. */
 gboolean gst_clconv_settings_get_filter (
     const GstClconvSettings *settings, GstClconvFilter *filter, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClconvSettings, gst_clconv_settings_clear)
 
 G_END_DECLS

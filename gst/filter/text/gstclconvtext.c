@@ -37,6 +37,7 @@ typedef struct {
   gboolean one_list; /* line breaks end no rows */
   gboolean flat;     /* one list, which may turn out to be a square */
   GArray *values;
+  gdouble rounding;
   gint width; /* of the first row, once that is read */
 } Reader;
 
@@ -113,10 +114,21 @@ survey (Reader *self)
 }
 
 static gboolean
-fail_too_wide (Reader *self)
+check_shape (Reader *self, gint width, gint height)
 {
-  self->parser->row = 1;
-  self->parser->column = MAX_SIDE + 1;
+  if (self->form == GST_CLCONV_TEXT_TAPS)
+    return MIN (width, height) == 1 ||
+        FAIL (self, INVALID, NULL,
+            "separable taps are one row or one column; a matrix goes in "
+            "kernel");
+  if (width <= MAX_SIDE && height <= MAX_SIDE)
+    return TRUE;
+
+  self->parser->row = width > MAX_SIDE ? 1 : MAX_SIDE + 1;
+  self->parser->column = width > MAX_SIDE ? MAX_SIDE + 1 : 1;
+  if (width <= MAX_SIDE)
+    return FAIL (
+        self, TOO_LARGE, NULL, "a kernel has at most %d rows", MAX_SIDE);
   return FAIL (self, TOO_LARGE, NULL,
       "a kernel has at most %d columns; kernel-x and kernel-y take %d taps",
       MAX_SIDE, MAX_TAPS);
@@ -132,17 +144,22 @@ check_room (Reader *self)
         "this row is longer than row 1, which has %d value%s", self->width,
         self->width == 1 ? "" : "s");
 
-  if (self->form == GST_CLCONV_TEXT_TAPS) {
-    if (row > 1 && self->width > 1)
-      return FAIL (self, INVALID, NULL,
-          "separable taps are one row or one column; a matrix goes in kernel");
-    return self->values->len < MAX_TAPS ||
-        FAIL (self, TOO_LARGE, NULL, "more than %d taps", MAX_TAPS);
-  }
-  if (row > MAX_SIDE)
-    return FAIL (
-        self, TOO_LARGE, NULL, "a kernel has at most %d rows", MAX_SIDE);
-  return column <= (self->flat ? MAX_WORDS : MAX_SIDE) || fail_too_wide (self);
+  if (self->form == GST_CLCONV_TEXT_TAPS && self->values->len == MAX_TAPS)
+    return FAIL (self, TOO_LARGE, NULL, "more than %d taps", MAX_TAPS);
+  return (self->flat && column <= MAX_WORDS) ||
+      check_shape (self, MAX (column, self->width), row);
+}
+
+/* Half a unit of the last digit. Whole numbers and fractions count as exact. */
+static gdouble
+find_rounding (const gchar *number, gdouble value)
+{
+  const gchar *point = strchr (number, '.'), *e = strpbrk (number, "eE");
+  gdouble decimals = point ? strspn (point + 1, "0123456789") : 0;
+
+  if (value == floor (value) || strchr (number, '/'))
+    return 0;
+  return pow (10, (e ? g_ascii_strtod (e + 1, NULL) : 0) - decimals) / 2;
 }
 
 static gboolean
@@ -157,7 +174,12 @@ read_value (Reader *self, const gchar *word)
     return FAIL (self, INVALID, word, "is not a number");
   if (isnan (value))
     return FAIL (self, INVALID, word, "is not a finite number");
+  if ((self->parser->cast_to_integer && value != floor (value)) ||
+      (self->parser->cast_to_unsigned && value < 0))
+    return FAIL (self, AMBIGUOUS, word,
+        "is changed by the integer type around it; delete the type");
 
+  self->rounding += find_rounding (word, value) * fabs (self->parser->scale);
   value *= self->parser->scale;
   if (!(fabs (value) <= MAX_VALUE))
     return FAIL (self, TOO_LARGE, word, "is too large");
@@ -298,16 +320,22 @@ read_matrix (GstClconvParser *parser, GstClconvTextForm form)
   gint count = (gint) values->len, width = self.width;
   gint side = (gint) lround (sqrt (count));
 
-  if (form == GST_CLCONV_TEXT_TAPS) {
-    width = count;
-  } else if (self.flat && side * side == count && side % 2 == 1) {
+  if (self.flat && side * side == count && side % 2 == 1 &&
+      form == GST_CLCONV_TEXT_MATRIX)
     width = side;
-  } else if (width > MAX_SIDE) {
-    fail_too_wide (&self);
+  parser->row = 0;
+  if (!gst_clconv_parser_read_size (parser, count, &width) ||
+      !check_shape (&self, width, count / width))
     return NULL;
-  }
-  return gst_clconv_matrix_new_from (
+  if (form == GST_CLCONV_TEXT_TAPS)
+    width = count;
+
+  GstClconvMatrix *matrix = gst_clconv_matrix_new_from (
       width, count / width, &g_array_index (values, gdouble, 0));
+
+  matrix->rounding = self.rounding;
+  gst_clconv_parser_doubt_header (parser, matrix);
+  return matrix;
 }
 
 static void
@@ -317,8 +345,8 @@ clear_word (gpointer word)
 }
 
 GstClconvMatrix *
-gst_clconv_text_parse (
-    const gchar *text, GstClconvTextForm form, GError **error)
+gst_clconv_text_parse (const gchar *text, GstClconvTextForm form,
+    const gchar **doubt, GError **error)
 {
   g_autofree gchar *valid = g_utf8_make_valid (text, -1);
   g_autoptr (GArray) words = g_array_new (FALSE, FALSE, sizeof (GstClconvWord));
@@ -336,6 +364,9 @@ gst_clconv_text_parse (
   else if (gst_clconv_parser_find_body (&parser, valid) &&
       gst_clconv_parser_split (&parser))
     matrix = read_matrix (&parser, form);
+  if (matrix && doubt)
+    *doubt = parser.doubt;
+  g_free (parser.title);
   g_free (parser.body);
   return matrix;
 }

@@ -29,15 +29,18 @@ typedef enum {
 } GstClconvTextForm;
 
 /* All three give the caller a new matrix of finite values, or NULL and an
- * error that says what is wrong and where, but not in which property. */
-GstClconvMatrix *gst_clconv_text_parse (
-    const gchar *text, GstClconvTextForm form, GError **error);
+ * error that says what is wrong and where, but not in which property. A
+ * matrix that may have been meant otherwise comes with a static string in
+ * @doubt, which may be NULL; it says how to write either. */
+GstClconvMatrix *gst_clconv_text_parse (const gchar *text,
+    GstClconvTextForm form, const gchar **doubt, GError **error);
 
 /* The contents of a file, in any encoding that a spreadsheet saves. */
 GstClconvMatrix *gst_clconv_text_parse_bytes (
-    const guint8 *data, gsize size, GError **error);
+    const guint8 *data, gsize size, const gchar **doubt, GError **error);
 
 /* Refuses whatever is not a regular file. Errors begin with @path. */
-GstClconvMatrix *gst_clconv_text_load_file (const gchar *path, GError **error);
+GstClconvMatrix *gst_clconv_text_load_file (
+    const gchar *path, const gchar **doubt, GError **error);
 
 G_END_DECLS

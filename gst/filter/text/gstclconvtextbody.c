@@ -30,6 +30,17 @@ static const gchar code_after[] =
     "^\\s*+(?:,\\s*+(?:dtype\\s*+=\\s*+)?['\"]?" NAME "['\"]?)?[\\s,]*+\\)?"
     "\\s*+(?:\\.?(?<operator>[*/])\\s*+" FACTOR ")?[\\s;]*+$";
 
+/* Functions that hand on the array that they are given, of any module. */
+#define WRAPPER \
+  "(?:\\w++\\.)*+(?i:(?:as|asany|ascontiguous|asf|gpu|float\\d++)?array|" \
+  "(?:as|u)?mat(?:rix)?|(?:as_|convert_to_|float|double)?tensor|constant|" \
+  "dataframe|list|tuple|vector|half|single|double|(?:float|u?int)[\\d_]*+)"
+
+/* Any other that is called before the values: np.outer( */
+static const gchar other_call[] =
+    "^[^[{\n]*?(?<![\\w.])(?!" WRAPPER "\\s*+\\()(" NAME ")"
+    "(?:\\(|\\s++\\(\\s*+[[{])";
+
 /* In this order. Markdown's code fences count as comments. #REF! does not: a
  * row that began with it would vanish. */
 static const gchar *const replacements[][2] = {
@@ -157,7 +168,7 @@ is_title (const gchar *line, gchar separator)
 /* Where no line will do as the first row, this picks the one whose fault is
  * the most useful to report. */
 static const gchar *
-skip_titles (const gchar *text)
+skip_titles (GstClconvParser *self, const gchar *text)
 {
   g_autoptr (GMatchInfo) match = search (FILLED_LINE, text);
   const gchar *first_row = text, *titles[MAX_TITLES + 1];
@@ -179,22 +190,28 @@ skip_titles (const gchar *text)
   for (gint i = 0; i < n_titles; i++) {
     g_autofree gchar *line = g_strndup (titles[i], strcspn (titles[i], "\n"));
 
-    if (!is_title (line, separator))
+    /* A call that is left open belongs to the values on the next line. */
+    if (!is_title (line, separator) || matches ("\\w *+\\([ \t]*+$", line))
       return titles[i];
+    g_free (self->title);
+    self->title = g_steal_pointer (&line);
   }
   return first_row;
 }
 
-/* Applies the factor, if @code has one. "/ 1/16" divides by 16 in one reading
- * and multiplies in the other, so that fails. */
+/* Notes the factor and the cast, if @code has them. "/ 1/16" divides by 16 in
+ * one reading and multiplies in the other, so that fails. */
 static gboolean
-apply_factor (GstClconvParser *self, const GMatchInfo *code)
+apply_code (GstClconvParser *self, const GMatchInfo *code)
 {
+  g_autofree gchar *text = g_match_info_fetch (code, 0);
   g_autofree gchar *factor = g_match_info_fetch_named (code, "factor");
   g_autofree gchar *sign = g_match_info_fetch_named (code, "operator");
   gboolean divides = g_strcmp0 (sign, "/") == 0;
   gdouble value = factor && *factor ? gst_clconv_number_value (factor) : 1;
 
+  self->cast_to_integer |= matches ("\\bu?int[\\d_]*+\\b", text);
+  self->cast_to_unsigned |= matches ("\\buint\\d*+\\b", text);
   self->scale = divides ? self->scale / value : self->scale * value;
   return isfinite (value) && !(divides && (value == 0 || strchr (factor, '/')));
 }
@@ -213,7 +230,7 @@ cut_after_brackets (GstClconvParser *self)
 
   g_autoptr (GMatchInfo) code = search (code_after, after);
 
-  if (!g_match_info_matches (code) || !apply_factor (self, code))
+  if (!g_match_info_matches (code) || !apply_code (self, code))
     return gst_clconv_parser_fail (self, INVALID, g_strstrip (after),
         "after the last bracket is not understood");
   self->final_semicolon = strchr (after, ';') != NULL;
@@ -236,10 +253,17 @@ gst_clconv_parser_find_body (GstClconvParser *self, const gchar *text)
 {
   g_autofree gchar *plain = plain_text (text);
   g_autofree gchar *all = without_outer_quotes (plain);
-  const gchar *start = skip_titles (all);
+  const gchar *start = skip_titles (self, all);
   g_autoptr (GMatchInfo) code = search (code_before, start);
+  g_autoptr (GMatchInfo) call = search (other_call, start);
+  g_autofree gchar *function = g_match_info_fetch (call, 1);
 
-  self->bracketed = g_match_info_matches (code) && apply_factor (self, code);
+  if (function)
+    return gst_clconv_parser_fail (self, INVALID, function,
+        "is a function, and no code is run here; paste the values that it "
+        "gives");
+
+  self->bracketed = g_match_info_matches (code) && apply_code (self, code);
   self->semicolon_columns = !self->bracketed && has_semicolon_columns (all);
   if (self->bracketed)
     start = end_of (code);

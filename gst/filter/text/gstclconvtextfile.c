@@ -26,21 +26,23 @@ guess_encoding (const guint8 *data, gsize size)
 }
 
 GstClconvMatrix *
-gst_clconv_text_parse_bytes (const guint8 *data, gsize size, GError **error)
+gst_clconv_text_parse_bytes (
+    const guint8 *data, gsize size, const gchar **doubt, GError **error)
 {
   gsize length = 0;
   g_autofree gchar *text = g_convert (size ? (const gchar *) data : "",
       (gssize) size, "UTF-8", guess_encoding (data, size), NULL, &length, NULL);
 
   if (text && strlen (text) == length)
-    return gst_clconv_text_parse (text, GST_CLCONV_TEXT_MATRIX, error);
+    return gst_clconv_text_parse (text, GST_CLCONV_TEXT_MATRIX, doubt, error);
   g_set_error_literal (error, GST_CLCONV_TEXT_ERROR, INVALID,
       "the file is not text, or is damaged; save it as CSV or plain text");
   return NULL;
 }
 
 GstClconvMatrix *
-gst_clconv_text_load_file (const gchar *path, GError **error)
+gst_clconv_text_load_file (
+    const gchar *path, const gchar **doubt, GError **error)
 {
   g_autofree gchar *name = g_filename_display_name (path);
   g_autofree gchar *data = NULL;
@@ -60,7 +62,7 @@ gst_clconv_text_load_file (const gchar *path, GError **error)
     g_set_error (error, GST_CLCONV_TEXT_ERROR, TOO_LARGE,
         "a kernel file holds at most %d MiB", GST_CLCONV_TEXT_MAX_BYTES >> 20);
   else if (g_file_get_contents (path, &data, &size, error))
-    matrix = gst_clconv_text_parse_bytes ((guint8 *) data, size, error);
+    matrix = gst_clconv_text_parse_bytes ((guint8 *) data, size, doubt, error);
 
   if (!matrix)
     g_prefix_error (error, "%s: ", name);

@@ -57,14 +57,17 @@ typedef struct {
 
 typedef struct {
   GError **error;
+  const gchar *doubt;
   gint row, column, line; /* what is being read, from 1 */
 
   /* The body: the text without comments, title rows, or code like
    * "k = np.array(", and with plain spaces, minus signs and line breaks. */
   gchar *body;        /* owned */
+  gchar *title;       /* owned; the last line above the body, or NULL */
   gboolean bracketed; /* it begins and ends with a bracket */
   gboolean semicolon_columns;
   gdouble scale; /* from "1/16 * [...]" or "[...] / 16" */
+  gboolean cast_to_integer, cast_to_unsigned;
 
   /* Its words. A comma between two digits stays inside its word, since only
    * the text as a whole tells whether it is a decimal mark. */
@@ -79,6 +82,14 @@ typedef struct {
 /* The first two steps. @text is valid UTF-8. */
 gboolean gst_clconv_parser_find_body (GstClconvParser *self, const gchar *text);
 gboolean gst_clconv_parser_split (GstClconvParser *self);
+
+/* If the title gives the size of the @count values, sets @width. */
+gboolean gst_clconv_parser_read_size (
+    GstClconvParser *self, gint count, gint *width);
+
+/* Sets the doubt if some of @matrix looks like a header. */
+void gst_clconv_parser_doubt_header (
+    GstClconvParser *self, const GstClconvMatrix *matrix);
 
 /* Sets the error: the place, the start of @word unless that is NULL, and the
  * cause. Returns FALSE. */
