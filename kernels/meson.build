@@ -1,5 +1,9 @@
 # Programs (.cl) and the headers that they include.
 kernel_files = files(
+  'blocks/block.h',
+  'blocks/blocks.cl',
+  'blocks/params.h',
+  'blocks/turn.h',
   'common/columns.h',
   'common/lanes.h',
   'common/params.h',

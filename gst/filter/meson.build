@@ -1,4 +1,5 @@
 filter_sources = files(
+  'gstclconvblockfit.c',
   'gstclconvfilter.c',
   'gstclconvmatrix.c',
   'gstclconvshapes.c',

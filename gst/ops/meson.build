@@ -1,4 +1,5 @@
 ops_sources = files(
+  'convolve/gstclconvblocks.c',
   'convolve/gstclconvmethods.c',
   'convolve/gstclconvnaive.c',
   'convolve/gstclconvpass.c',

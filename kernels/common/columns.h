@@ -15,12 +15,6 @@ load_rows (
   __global const uchar *column = src + x * SAMPLE_SIZE;
   int rows[COLUMN_ROWS];
 
-  if (!ALIGNED) {
-    for (int i = 0; i < COLUMN_ROWS; i++)
-      quads[i] = gather (src, x, x, top + i, p);
-    return;
-  }
-
   if (top >= 0 && top + COLUMN_ROWS <= p->rows) {
 #pragma unroll
     for (int i = 0; i < COLUMN_ROWS; i++)

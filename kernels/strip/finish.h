@@ -184,3 +184,15 @@ unweight_line (const Output *out, __global float *sums, int end, int weights,
     *sum = divisors > MIN_WEIGHT ? *sum / divisors : source;
   }
 }
+
+/* Writes @end samples from @sums, which it may change. */
+INLINE void
+finish_line (const Output *out, __global float *sums, int end,
+    const Lanes *lanes, const Params *p)
+{
+  if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
+    unweight_line (out, sums, end, WEIGHTS_FIRST, p);
+  else if (HAS_WEIGHTS (p))
+    unweight_line (out, sums, end, WEIGHTS_LAST, p);
+  write_line (out, sums, end, lanes, p);
+}

@@ -221,11 +221,7 @@ write_rows (__global const uchar *src, __global uchar *dst, int y, int rows,
 
       *first = sqrt (*first * *first + second * second);
     }
-    if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
-      unweight_line (&out, sums, end, WEIGHTS_FIRST, p);
-    else if (HAS_WEIGHTS (p))
-      unweight_line (&out, sums, end, WEIGHTS_LAST, p);
-    write_line (&out, sums, end, lanes, p);
+    finish_line (&out, sums, end, lanes, p);
   }
 }
 

@@ -6,6 +6,7 @@ cases_dep = declare_dependency(
 
 test_clconvolve = executable('test-clconvolve',
   'accuracy.c',
+  'blocks.c',
   'clips.c',
   'control.c',
   'device.c',
@@ -21,6 +22,7 @@ test_clconvolve = executable('test-clconvolve',
 
 subjects = [
   'accuracy',
+  'blocks',
   'clips',
   'control',
   'device',

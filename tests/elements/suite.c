@@ -119,6 +119,7 @@ clconvolve_suite (void)
     { "methods", add_method_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
+    { "blocks", add_blocks_tests },
     { "filters", add_filter_tests },
     { "video", add_video_tests },
     { "statistics", add_statistics_tests },

@@ -72,7 +72,7 @@ GST_START_TEST (test_large_kernels)
     { FORMAT (RGB), 49, 3, "filter=motion radius=4 angle=20" },
     { FORMAT (YUY2), 9, 3, "filter=box radius=20.5 border=wrap" },
   };
-  static const Case strip = { FORMAT (RGB), 3, 2, "filter=box radius=257" };
+  static const Case strip = { FORMAT (RGB), 7, 2, "sigma=14 border=black" };
 
   use_family (FAMILY_TILED);
   check_cases (tiled, G_N_ELEMENTS (tiled), FALSE);

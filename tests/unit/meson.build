@@ -11,6 +11,7 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
 endif
 
 unit_tests = {
+  'blockfit': ['blockfit.c'],
   'cells': ['cells.c'],
   'kernelfile': ['kernelfile.c'],
   'kerneltext': ['kerneltext.c', 'fuzz-kerneltext.c'],

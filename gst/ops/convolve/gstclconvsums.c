@@ -5,9 +5,8 @@
 #include "kernels/sums/params.h"
 #include "ops/convolve/gstclconvmethods.h"
 
-/* Up to these reaches, multiplying by the taps is faster. */
+/* Up to this reach, multiplying by the taps is faster. */
 #define MAX_TILED_REACH 19
-#define MAX_STRIP_REACH 256
 
 /* Of the values between the passes. */
 #define FIXED_BITS(pass) ((pass)->sample_size == 1 ? 16 : 20)
@@ -20,16 +19,12 @@ typedef struct {
 static GstClconvFit
 suits (const GstClconvDevice *device, const GstClconvPass *pass)
 {
-  gint direct_reach = device->family == GST_CLCONV_FAMILY_STRIP
-      ? MAX_STRIP_REACH
-      : MAX_TILED_REACH;
-
   /* Colour times alpha needs more bits than the running sums have. */
   if (pass->kind != GST_CLCONV_FILTER_BOX || pass->params.weights ||
       device->info.local_memory <=
           sizeof (cl_uint) * (BOX_SPAN + 2 * BOX_GROUP))
     return GST_CLCONV_UNABLE;
-  return pass->reach_x > direct_reach ? GST_CLCONV_BEST : GST_CLCONV_ABLE;
+  return pass->reach_x > MAX_TILED_REACH ? GST_CLCONV_BEST : GST_CLCONV_ABLE;
 }
 
 static const GstClconvKernel *
@@ -145,6 +140,6 @@ enqueue (GstClconvWork *work)
 }
 
 const GstClconvMethod gst_clconv_sums_method = { .name = "sums",
-  .families = GST_CLCONV_TILED | GST_CLCONV_STRIP,
+  .families = GST_CLCONV_TILED,
   .suits = suits,
   .enqueue = enqueue };

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Enqueues kernels/blocks/blocks.cl. */
+
+#include "filter/gstclconvblockfit.h"
+#include "kernels/blocks/params.h"
+#include "ops/convolve/gstclconvmethods.h"
+
+#include <math.h>
+
+G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
+
+/* Up to these reaches, strips are faster. */
+#define MAX_STRIP_REACH 15
+#define MAX_STRIP_BOX_REACH 7
+
+/* Of the error that the bound leaves, the share that each axis' fit may take.
+ * The rest is for the rounding of floats. */
+#define FIT_SHARE 0.35
+
+#define ITEMS_PER_UNIT 2
+
+/* Samples in one launch, which bounds its time and the columns' moments. */
+#define SLICE_SAMPLES (1 << 25)
+
+typedef struct {
+  guint serial;
+  gboolean weighted;
+  GBytes *table;
+} State;
+
+static void
+free_state (gpointer data)
+{
+  State *state = data;
+
+  g_clear_pointer (&state->table, g_bytes_unref);
+  g_free (state);
+}
+
+static GstClconvFit
+suits (const GstClconvDevice *device, const GstClconvPass *pass)
+{
+  if (pass->kind != GST_CLCONV_FILTER_GAUSSIAN &&
+      pass->kind != GST_CLCONV_FILTER_SHARPEN &&
+      pass->kind != GST_CLCONV_FILTER_BOX)
+    return GST_CLCONV_UNABLE;
+
+  gint limit = pass->kind == GST_CLCONV_FILTER_BOX ? MAX_STRIP_BOX_REACH
+                                                   : MAX_STRIP_REACH;
+
+  return MAX (pass->reach_x, pass->reach_y) > limit ? GST_CLCONV_BEST
+                                                    : GST_CLCONV_ABLE;
+}
+
+/* How far docs/accuracy.md lets a sum be off, as a share of the peak. */
+static gdouble
+find_tolerance (const GstClconvParams *params)
+{
+  gdouble factor = 0, gain = 0;
+
+  for (gint i = 0; i < 4; i++) {
+    gdouble own = fabs (params->gain[i]) * params->mask;
+
+    factor = MAX (factor, own);
+    gain = MAX (gain, own + fabs (params->centre[i]) * params->mask);
+  }
+
+  gdouble codes = params->peak == G_MAXUINT16 ? 0.5 : 0.1;
+
+  /* A gain of just 4 may have been rounded to either side. */
+  if (gain > 3.999)
+    codes = MIN (codes * gain / 4, ldexp (gain * (params->peak + 1), -17));
+  return codes / params->peak / MAX (factor, 1);
+}
+
+static GstClconvBlocksAxis
+add_axis (
+    GArray *values, const GstClconvMatrix *taps, const GstClconvPass *pass)
+{
+  g_auto (GstClconvBlockFit) fit = { 0 };
+
+  gst_clconv_block_fit_init (&fit, taps,
+      FIT_SHARE * find_tolerance (&pass->params), pass->params.weights);
+
+  GstClconvBlocksAxis axis = { fit.reach, fit.terms, fit.blocks, fit.loose,
+    fit.edge, fit.level, fit.ratio, values->len, values->len + fit.taps->len };
+
+  g_array_append_vals (values, fit.taps->data, fit.taps->len);
+  g_array_append_vals (values, fit.factors->data, fit.factors->len);
+  return axis;
+}
+
+static gboolean
+are_equal (const GstClconvMatrix *a, const GstClconvMatrix *b)
+{
+  return a->width == b->width &&
+      memcmp (a->values, b->values, sizeof (gdouble) * a->width) == 0;
+}
+
+static GBytes *
+make_table (const GstClconvPass *pass)
+{
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gfloat));
+  GstClconvBlocksTable head;
+  GByteArray *table = g_byte_array_new ();
+
+  /* Components that share a row have the same rows, and so these taps. */
+  head.down = add_axis (values, pass->second[0], pass);
+  for (gint parity = 0; parity < 2; parity++) {
+    const GstClconvMatrix *taps = pass->first[parity];
+
+    if (are_equal (taps, pass->second[0]))
+      head.across[parity] = head.down;
+    else if (parity == 1 && taps == pass->first[0])
+      head.across[1] = head.across[0];
+    else
+      head.across[parity] = add_axis (values, taps, pass);
+  }
+  gst_clconv_block_fit_get_basis (head.basis);
+
+  g_byte_array_append (table, (guint8 *) &head, sizeof (head));
+  g_byte_array_append (
+      table, (guint8 *) values->data, sizeof (gfloat) * values->len);
+  return g_byte_array_free_to_bytes (table);
+}
+
+static GBytes *
+get_table (GstClconvWork *work)
+{
+  State *state =
+      gst_clconv_work_get_state (work, "blocks", sizeof (State), free_state);
+  gboolean weighted = work->params.weights != WEIGHTS_NONE;
+
+  if (state->serial != work->pass->serial || state->weighted != weighted) {
+    g_clear_pointer (&state->table, g_bytes_unref);
+    *state = (State){ work->pass->serial, weighted, make_table (work->pass) };
+  }
+  return state->table;
+}
+
+/* Lays out an item's scratch for the window's columns. */
+static GstClconvBlocksParams
+plan_line (const GstClconvWork *work, const GstClconvBlocksTable *table)
+{
+  const GstClconvParams *params = &work->params;
+  const gint *steps = work->pass->steps;
+  gint step = gst_clconv_pass_max_step (work->pass);
+  gint reach = step +
+      MAX (
+          table->across[0].reach * steps[0], table->across[1].reach * steps[1]);
+  gint end = params->x1 + BLOCKS_SIZE * step + reach;
+  GstClconvBlocksParams own = { .from = params->x0, .to = params->x1 };
+
+  gst_clconv_widen_span (
+      &own.from, &own.to, reach + step, params->samples, params->border);
+  own.to = MIN (GST_CLCONV_ROUND_UP (own.to, BLOCKS_SIZE), params->samples);
+  own.from =
+      MIN (own.from, MAX (own.to - BLOCKS_SIZE, 0)) / BLOCKS_SIZE * BLOCKS_SIZE;
+
+  /* It begins with the first lane, however many there are. */
+  own.line_x = MIN (params->x0 - reach, own.from);
+  own.line_x -= (own.line_x % BLOCKS_LANES + BLOCKS_LANES) % BLOCKS_LANES;
+  own.line_length =
+      GST_CLCONV_ROUND_UP (MAX (end, own.to) - own.line_x, BLOCKS_SIZE);
+  own.line_moments = own.line_length /
+      (BLOCKS_SIZE * MIN (steps[0], steps[1])) *
+      MAX (table->across[0].terms, table->across[1].terms);
+  own.own_size = BLOCKS_OWN_SIZE (own.line_length, step * own.line_moments);
+  return own;
+}
+
+static void
+launch_slice (GstClconvWork *work, const GstClconvKernel *kernel,
+    const GstClconvBlocksAxis *down, GstClconvBlocksParams own)
+{
+  gint bands =
+      GST_CLCONV_DIV_UP (work->params.y1 - work->params.y0, BLOCKS_SIZE);
+  gint columns = GST_CLCONV_DIV_UP (own.to - own.from, BLOCKS_SIZE);
+  GstClconvSize items = { .x = MIN ((guint) bands,
+                              ITEMS_PER_UNIT *
+                                  work->batch->device->info.compute_units) };
+
+  own.blocks = down->blocks ? bands + down->blocks - 1 : 0;
+  own.own_start = columns * own.blocks * down->terms;
+  gst_clconv_batch_reserve (work->batch, work->scratch,
+      sizeof (cl_float16) * (own.own_start + items.x * own.own_size));
+
+  for (own.prepares = own.blocks > 0; own.prepares >= 0; own.prepares--)
+    gst_clconv_work_launch (work, kernel, items, 1, &GST_CLCONV_ARG (own));
+}
+
+static gboolean
+enqueue (GstClconvWork *work)
+{
+  GstClconvParams *params = &work->params;
+  const GstClconvKernel *kernel =
+      gst_clconv_work_get_kernel (work, "blocks/blocks.cl", "", "blocks", 1);
+
+  if (!kernel)
+    return FALSE;
+
+  GBytes *bytes = get_table (work);
+  const GstClconvBlocksTable *table = g_bytes_get_data (bytes, NULL);
+
+  if (2 * BLOCKS_SIZE + table->down.loose > BLOCKS_MAX_INPUTS)
+    return FALSE;
+
+  GstClconvBlocksParams own = plan_line (work, table);
+  gint bottom = params->y1;
+  gint slice =
+      GST_CLCONV_ROUND_UP (SLICE_SAMPLES / (own.to - own.from), BLOCKS_SIZE);
+
+  gst_clconv_work_send_table (work, bytes);
+  for (; params->y0 < bottom; params->y0 = params->y1) {
+    params->y1 = MIN (params->y0 + slice, bottom);
+    launch_slice (work, kernel, &table->down, own);
+  }
+  return TRUE;
+}
+
+const GstClconvMethod gst_clconv_blocks_method = {
+  .name = "blocks",
+  .families = GST_CLCONV_STRIP,
+  .suits = suits,
+  .enqueue = enqueue,
+};
