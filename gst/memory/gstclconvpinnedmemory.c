@@ -213,13 +213,9 @@ gst_clconv_pinned_allocator_new (GstClconvDevice *device)
   return gst_object_ref_sink (self);
 }
 
-const GstClconvSlab *
-gst_clconv_pinned_memory_get_slab (GstMemory *memory, GstClconvDevice *device)
+gboolean
+gst_clconv_memory_is_pinned (GstMemory *memory, GstClconvDevice *device)
 {
-  if (!memory || !GST_IS_CLCONV_PINNED_ALLOCATOR (memory->allocator))
-    return NULL;
-
-  const GstClconvSlab *slab = ((PinnedMemory *) memory)->slab;
-
-  return slab->device == device ? slab : NULL;
+  return GST_IS_CLCONV_PINNED_ALLOCATOR (memory->allocator) &&
+      ((PinnedMemory *) memory)->slab->device == device;
 }

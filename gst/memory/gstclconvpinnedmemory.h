@@ -15,8 +15,8 @@ G_BEGIN_DECLS
  * gives ordinary memory. */
 GstAllocator *gst_clconv_pinned_allocator_new (GstClconvDevice *device);
 
-/* The slab that @memory lies in, or NULL if that is not one of @device's. */
-const GstClconvSlab *gst_clconv_pinned_memory_get_slab (
+/* Whether @memory lies in one of @device's slabs. */
+gboolean gst_clconv_memory_is_pinned (
     GstMemory *memory, GstClconvDevice *device);
 
 G_END_DECLS

@@ -5,14 +5,11 @@
 #include "memory/gstclconvdevicememory.h"
 #include "memory/gstclconvpinnedmemory.h"
 
-static const GstClconvSlab *
-find_slab (const GstClconvTransfer *transfer, GstClconvBatch *batch, gint plane)
+static gboolean
+is_pinned (const GstClconvFrame *frame, GstClconvBatch *batch, gint plane)
 {
-  const GstClconvFrame *frame = &transfer->frame;
-
-  return frame->mapping_meta ? NULL
-                             : gst_clconv_pinned_memory_get_slab (
-                                   frame->maps[plane].memory, batch->device);
+  return !frame->mapping_meta &&
+      gst_clconv_memory_is_pinned (frame->maps[plane].memory, batch->device);
 }
 
 static gsize
@@ -55,53 +52,43 @@ kernels_can_reach (const GstClconvFrame *frame, const GstClconvDevice *device,
   return TRUE;
 }
 
-/* Points @image at the mapped frame. Pooled memory has its buffer already. */
-static void
-use_in_place (GstClconvTransfer *transfer, GstClconvBatch *batch,
-    const GstClconvLayout *layout, cl_mem_flags access, GstClconvImage *image)
+/* Whether nothing but @buffer's one holder can reach the plane. */
+static gboolean
+is_ours_alone (const GstClconvFrame *frame, GstClconvBatch *batch,
+    GstBuffer *buffer, gint plane)
 {
-  const GstClconvFrame *frame = &transfer->frame;
+  GstMemory *memory = frame->maps[plane].memory;
 
-  for (gint p = 0; p < layout->n_planes && !batch->error; p++) {
-    const GstClconvSlab *slab = find_slab (transfer, batch, p);
-
-    if (!slab)
-      transfer->wrappers[p] = gst_clconv_device_new_buffer (batch->device,
-          access | CL_MEM_USE_HOST_PTR,
-          plane_span (
-              frame, layout, p, kernel_alignment (batch->device, layout)),
-          frame->data[p], &batch->error);
-    image->planes[p] =
-        (GstClconvView){ slab ? slab->mem : transfer->wrappers[p],
-          slab ? frame->data[p] - slab->data : 0, frame->stride[p] };
-  }
-  transfer->in_place = TRUE;
+  return is_pinned (frame, batch, plane) && gst_buffer_is_writable (buffer) &&
+      !memory->parent && gst_memory_is_writable (memory);
 }
 
-/* A transfer between a buffer and the very memory that backs it copies nothing,
- * and is how OpenCL 1.2 hands that memory from one side to the other. */
-static void
-hand_over (GstClconvTransfer *transfer, GstClconvBatch *batch,
-    const GstClconvLayout *layout, gboolean to_device)
+/* Points @image at the mapped frame, if kernels can use it there. */
+static gboolean
+use_in_place (GstClconvTransfer *transfer, GstClconvBatch *batch,
+    const GstClconvLayout *layout, GstBuffer *buffer, GstClconvLoan loan,
+    GstClconvImage *image)
 {
   const GstClconvFrame *frame = &transfer->frame;
-  const GstClconvRows start = { 0 };
-  const GstClconvSlab *previous = NULL;
+  gsize alignment = kernel_alignment (batch->device, layout);
+
+  if (!kernels_can_reach (frame, batch->device, layout))
+    return FALSE;
 
   for (gint p = 0; p < layout->n_planes; p++) {
-    const GstClconvSlab *slab = find_slab (transfer, batch, p);
+    gboolean alone =
+        loan == GST_CLCONV_LOAN_READ && is_ours_alone (frame, batch, buffer, p);
+    const GstClconvSlab *slab = transfer->loans[p] = gst_clconv_slab_lend (
+        batch, frame->data[p], plane_span (frame, layout, p, alignment),
+        alone ? GST_CLCONV_LOAN_READ_ALONE : loan);
 
-    if (slab && slab != previous && to_device)
-      gst_clconv_batch_write (
-          batch, slab->mem, start, slab->data, 0, slab->size, 1);
-    else if (slab && slab != previous)
-      gst_clconv_batch_read (
-          batch, slab->mem, start, slab->data, 0, slab->size, 1);
-    else if (!slab && !to_device)
-      gst_clconv_batch_read (batch, transfer->wrappers[p], start,
-          frame->data[p], 0, plane_span (frame, layout, p, 1), 1);
-    previous = slab;
+    if (!slab)
+      return FALSE;
+    image->planes[p] = (GstClconvView){ slab->mem, frame->data[p] - slab->data,
+      frame->stride[p] };
   }
+  transfer->in_place = TRUE;
+  return TRUE;
 }
 
 /* Whether the driver reads the frame at full speed where it lies. */
@@ -111,7 +98,7 @@ needs_no_staging (const GstClconvTransfer *transfer, GstClconvBatch *batch,
 {
   for (gint p = 0; p < layout->n_planes; p++) {
     if (transfer->frame.stride[p] < 0 ||
-        !(batch->device->zero_copy || find_slab (transfer, batch, p)))
+        !(batch->device->zero_copy || is_pinned (&transfer->frame, batch, p)))
       return FALSE;
   }
   return TRUE;
@@ -132,11 +119,10 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
           frame, buffer, info, layout, GST_MAP_READ, &batch->error))
     return;
 
-  if (!target && kernels_can_reach (frame, batch->device, layout)) {
-    use_in_place (transfer, batch, layout, CL_MEM_READ_ONLY, image);
-    hand_over (transfer, batch, layout, TRUE);
+  if (!target &&
+      use_in_place (
+          transfer, batch, layout, buffer, GST_CLCONV_LOAN_READ, image))
     return;
-  }
 
   if (target)
     *image = *target;
@@ -173,9 +159,8 @@ gst_clconv_transfer_open (GstClconvTransfer *transfer, GstClconvBatch *batch,
       !image)
     return;
 
-  if (kernels_can_reach (&transfer->frame, batch->device, layout))
-    use_in_place (transfer, batch, layout, CL_MEM_READ_WRITE, image);
-  else
+  if (!use_in_place (
+          transfer, batch, layout, buffer, GST_CLCONV_LOAN_WRITE, image))
     gst_clconv_layout_reserve (layout, batch, &transfer->scratch, image);
 }
 
@@ -186,15 +171,20 @@ gst_clconv_transfer_download (GstClconvTransfer *transfer,
 {
   const GstClconvFrame *frame = &transfer->frame;
 
-  if (transfer->in_place) {
-    hand_over (transfer, batch, layout, FALSE);
-    return;
+  for (gint p = 0; p < frame->n_mapped; p++) {
+    const GstClconvSlab *slab = transfer->loans[p];
+
+    /* Reading a buffer onto itself copies nothing, and is how OpenCL 1.2 hands
+     * its memory back to the host. */
+    if (!transfer->in_place)
+      gst_clconv_batch_read (batch, image->planes[p].mem,
+          gst_clconv_view_rows (&image->planes[p]), frame->data[p],
+          frame->stride[p], gst_clconv_layout_row_bytes (layout, p),
+          layout->planes[p].rows);
+    else if (p == 0 || slab != transfer->loans[p - 1])
+      gst_clconv_batch_read (
+          batch, slab->mem, (GstClconvRows){ 0 }, slab->data, 0, slab->size, 1);
   }
-  for (gint p = 0; p < frame->n_mapped; p++)
-    gst_clconv_batch_read (batch, image->planes[p].mem,
-        gst_clconv_view_rows (&image->planes[p]), frame->data[p],
-        frame->stride[p], gst_clconv_layout_row_bytes (layout, p),
-        layout->planes[p].rows);
 }
 
 void
@@ -209,7 +199,7 @@ void
 gst_clconv_transfer_end (GstClconvTransfer *transfer)
 {
   for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++)
-    g_clear_pointer (&transfer->wrappers[p], clReleaseMemObject);
+    g_clear_pointer (&transfer->loans[p], gst_clconv_slab_end_loan);
   gst_clconv_frame_unmap (&transfer->frame);
   transfer->in_place = FALSE;
 }

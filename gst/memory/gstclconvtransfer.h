@@ -18,7 +18,7 @@ typedef struct {
   GstClconvFrame frame;
   GstClconvScratch scratch;
   GstClconvSlab *staging;
-  cl_mem wrappers[GST_CLCONV_MAX_PLANES];
+  GstClconvSlab *loans[GST_CLCONV_MAX_PLANES];
   gboolean in_place;
 } GstClconvTransfer;
 

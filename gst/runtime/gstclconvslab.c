@@ -2,22 +2,40 @@
 
 #include "runtime/gstclconvslab.h"
 
-#include "runtime/gstclconvbatch.h"
-
+#include <stdlib.h>
 #include <string.h>
 
 /* Integrated GPUs share only whole pages. */
 #define PAGE 4096
 
+/* OpenCL leaves buffers over overlapping host memory undefined, so every slab
+ * of a zero-copy device is listed. The lock covers their loans and buffers. */
+static GMutex lock;
+static GSList *shared_slabs;
+
+static gsize
+whole_pages (gsize size)
+{
+  return (size + PAGE - 1) / PAGE * PAGE;
+}
+
 static gboolean
 share (GstClconvSlab *slab, GError **error)
 {
-  gsize size = (slab->size + PAGE - 1) / PAGE * PAGE;
+  slab->data = g_aligned_alloc (1, whole_pages (slab->size), PAGE);
 
-  slab->data = g_aligned_alloc (1, size, PAGE);
-  slab->mem = gst_clconv_device_new_buffer (slab->device,
-      CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, slab->data, error);
-  return slab->mem != NULL;
+  g_mutex_lock (&lock);
+  shared_slabs = g_slist_prepend (shared_slabs, slab);
+  g_mutex_unlock (&lock);
+  return TRUE;
+}
+
+/* Needs the lock. */
+static void
+unshare (GstClconvSlab *slab)
+{
+  shared_slabs = g_slist_remove (shared_slabs, slab);
+  g_clear_pointer (&slab->mem, clReleaseMemObject);
 }
 
 /* OpenCL has no call that pins memory, but drivers pin what backs a mapped
@@ -62,14 +80,17 @@ gst_clconv_slab_free (GstClconvSlab *slab)
 {
   GstClconvDevice *device = slab->device;
 
-  if (!device->zero_copy && slab->data) {
+  if (device->zero_copy) {
+    g_mutex_lock (&lock);
+    unshare (slab);
+    g_mutex_unlock (&lock);
+    g_aligned_free (slab->data);
+  } else if (slab->data) {
     clEnqueueUnmapMemObject (
         device->service_queue, slab->mem, slab->data, 0, NULL, NULL);
     clFlush (device->service_queue);
   }
   g_clear_pointer (&slab->mem, clReleaseMemObject);
-  if (device->zero_copy)
-    g_aligned_free (slab->data);
   g_object_unref (device);
   g_free (slab);
 }
@@ -85,4 +106,85 @@ gst_clconv_slab_reserve (
     *slab = gst_clconv_slab_new (device, size, error);
   }
   return *slab != NULL;
+}
+
+/* The slab for the bytes of @wanted, a copy of which is listed if they are in
+ * none. Needs the lock. */
+static GstClconvSlab *
+find_or_add (const GstClconvSlab *wanted)
+{
+  guintptr start = (guintptr) wanted->data, end = start + wanted->size;
+
+  for (const GSList *link = shared_slabs; link; link = link->next) {
+    GstClconvSlab *slab = link->data;
+    guintptr from = (guintptr) slab->data, to = from + slab->size;
+    /* A loan keeps no more foreign memory alive than it asks for. */
+    gboolean serves =
+        slab->foreign ? from == start && to == end : from <= start && end <= to;
+
+    if (from < end && start < to)
+      return serves && slab->device == wanted->device ? slab : NULL;
+  }
+  g_object_ref (wanted->device);
+  shared_slabs =
+      g_slist_prepend (shared_slabs, g_memdup2 (wanted, sizeof (*wanted)));
+  return shared_slabs->data;
+}
+
+/* A driver may work on a copy, which the host's writes have outdated. Writing
+ * the buffer onto itself renews that, and is free where there is no copy, but
+ * nobody may be using it. A new buffer is current too, and touches nothing. */
+static void
+hand_over (GstClconvSlab *slab, GstClconvBatch *batch, GstClconvLoan loan)
+{
+  gboolean read_only = slab->foreign && loan != GST_CLCONV_LOAN_WRITE;
+
+  if (loan == GST_CLCONV_LOAN_READ)
+    g_clear_pointer (&slab->mem, clReleaseMemObject);
+  if (!slab->mem)
+    slab->mem = gst_clconv_device_new_buffer (slab->device,
+        (read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE) |
+            CL_MEM_USE_HOST_PTR,
+        slab->foreign ? slab->size : whole_pages (slab->size), slab->data,
+        &batch->error);
+  else if (loan == GST_CLCONV_LOAN_READ_ALONE)
+    gst_clconv_batch_write (
+        batch, slab->mem, (GstClconvRows){ 0 }, slab->data, 0, slab->size, 1);
+}
+
+GstClconvSlab *
+gst_clconv_slab_lend (
+    GstClconvBatch *batch, guint8 *data, gsize size, GstClconvLoan loan)
+{
+  if (batch->error)
+    return NULL;
+
+  g_mutex_lock (&lock);
+  GstClconvSlab *slab = find_or_add (&(GstClconvSlab){
+      .device = batch->device, .data = data, .size = size, .foreign = TRUE });
+
+  /* While it is lent, the host has not written it. */
+  if (slab && (slab->n_loans++ == 0 || !slab->mem))
+    hand_over (slab, batch, loan);
+  g_mutex_unlock (&lock);
+
+  if (slab && batch->error)
+    g_clear_pointer (&slab, gst_clconv_slab_end_loan);
+  return slab;
+}
+
+void
+gst_clconv_slab_end_loan (GstClconvSlab *slab)
+{
+  g_mutex_lock (&lock);
+  gboolean ends = --slab->n_loans == 0 && slab->foreign;
+
+  if (ends)
+    unshare (slab);
+  g_mutex_unlock (&lock);
+
+  if (ends) {
+    g_object_unref (slab->device);
+    g_free (slab);
+  }
 }

@@ -44,8 +44,8 @@ on_input (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
   if (seen->info.width == 0)
     gst_video_info_from_caps (&seen->info, caps);
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
-    pinned &= gst_clconv_pinned_memory_get_slab (
-                  gst_buffer_peek_memory (buffer, i), seen->device) != NULL;
+    pinned &= gst_clconv_memory_is_pinned (
+        gst_buffer_peek_memory (buffer, i), seen->device);
   }
   seen->pinned += pinned;
   g_async_queue_push (seen->inputs, test_buffer_read (&seen->info, buffer));

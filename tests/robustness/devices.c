@@ -19,6 +19,7 @@ expect_good_manners (void)
   fail_unless (layer_is_loaded (), "the ICD loader ignores OPENCL_LAYERS");
   fail_unless_equals_int (counts.unflushed_waits, 0);
   fail_unless_equals_int (counts.stale_handles, 0);
+  fail_unless_equals_int (counts.aliased_buffers, 0);
 }
 
 static void
@@ -248,6 +249,67 @@ GST_START_TEST (nothing_is_allocated_per_frame)
 }
 GST_END_TEST;
 
+/* One frame several times in flight, as from imagefreeze, and in two elements
+ * at once, as after a tee. The index's upper bit has it come from our pool. */
+GST_START_TEST (shared_frames_are_only_read)
+{
+  const Variant *variant = variant_select (__i__ % 2 * 2);
+
+  g_setenv ("GST_CLCONV_ZERO_COPY", "1", TRUE);
+  layer_copy_host_memory ();
+
+  Rig *rigs[] = { rig_new (variant, 4), rig_new (variant, 4) };
+
+  rig_start (rigs[0]);
+  rig_start (rigs[1]);
+  if (__i__ / 2)
+    fail_unless (rig_use_offered_pool (rigs[0]));
+  else
+    rig_use_own_pool (rigs[0], 4);
+
+  /* Enough for the memory to come round with other pixels. */
+  for (guint n = 0; n < 20; n++) {
+    g_autoptr (GstBuffer) frame = rig_new_frame (rigs[0], n);
+
+    layer_fail_command (LAYER_COMMAND_HANGS, 0);
+    for (guint i = 0; i < 6; i++)
+      gst_pad_push (rigs[i % 2]->src,
+          i < 4 ? gst_buffer_ref (frame) : gst_buffer_copy (frame));
+    layer_release ();
+    for (guint i = 0; i < 6; i++)
+      rig_expect_frames (rigs[i % 2], n, 1);
+  }
+  expect_good_manners ();
+  fail_unless_equals_int (layer_get_counts ().writes_in_place, 0);
+
+  /* A pooled frame that nobody else has is handed over so. */
+  allocations_for (rigs[0], 20);
+  fail_unless_equals_int (layer_get_counts ().writes_in_place > 0, __i__ / 2);
+  rig_free (rigs[0]);
+  rig_free (rigs[1]);
+  expect_nothing_alive ("at the end");
+}
+GST_END_TEST;
+
+/* Planes whose rows alternate cannot each have a buffer. */
+GST_START_TEST (interleaved_planes_are_not_aliased)
+{
+  Rig *rig = rig_new (variant_select (0), 4);
+  GstBuffer *frame = gst_buffer_new_allocate (NULL, rig->info.size, NULL);
+
+  gst_buffer_add_video_meta_full (frame, GST_VIDEO_FRAME_FLAG_NONE,
+      GST_VIDEO_FORMAT_I420, 64, 48, 3, (gsize[4]){ 0, 64 * 48, 64 * 48 + 32 },
+      (gint[4]){ 64, 64, 64 });
+  numbered_fill (&rig->info, frame, 0);
+  g_setenv ("GST_CLCONV_ZERO_COPY", "1", TRUE);
+  rig_start (rig);
+  gst_pad_push (rig->src, frame);
+  rig_expect_frames (rig, 0, 1);
+  rig_free (rig);
+  expect_good_manners ();
+}
+GST_END_TEST;
+
 /* The calls that move @frames frames through @elements, in one direction. */
 static gint
 count_transfers (const gchar *elements, gint frames, const gchar *function)
@@ -355,6 +417,8 @@ devices_suite (void)
   variant_add_test (tcase, each_command_fails_and_blocks_in_turn);
   variant_add_test (tcase, each_command_hangs_in_turn);
   variant_add_test (tcase, nothing_is_allocated_per_frame);
+  tcase_add_loop_test (tcase, shared_frames_are_only_read, 0, 4);
+  tcase_add_test (tcase, interleaved_planes_are_not_aliased);
   tcase_add_loop_test (tcase, chain_moves_each_frame_once_each_way, 0, 2);
   variant_add_test (tcase, flush_and_stop_wait_for_a_busy_device);
   variant_add_test (tcase, frame_too_large_for_the_device);

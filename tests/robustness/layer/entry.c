@@ -121,7 +121,8 @@ ENQUEUE (clEnqueueReadBuffer, blocking, (cl_command_queue queue, cl_mem buffer,
     queue, buffer, blocking, offset, size, host)
 ENQUEUE (clEnqueueWriteBuffer, blocking, (cl_command_queue queue, cl_mem buffer,
     cl_bool blocking, size_t offset, size_t size, const void *host, EVENTS),
-    queue, buffer, blocking, offset, size, host)
+    queue, buffer, blocking, offset, size,
+    (layer_writing (buffer, offset, host), host))
 ENQUEUE (clEnqueueReadBufferRect, blocking, (cl_command_queue queue,
     cl_mem buffer, cl_bool blocking, const size_t *origin,
     const size_t *host_origin, const size_t *region, size_t row, size_t slice,
@@ -201,8 +202,18 @@ wrap_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
     return refuse (error, CL_OUT_OF_RESOURCES);
   if (limit && size > limit)
     return refuse (error, CL_INVALID_BUFFER_SIZE);
-  return layer_created (LAYER_BUFFER,
+
+  gboolean wraps = (flags & CL_MEM_USE_HOST_PTR) != 0;
+
+  if (wraps && layer_copies_host_memory ())
+    flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+  cl_mem buffer = layer_created (LAYER_BUFFER,
       layer_next->clCreateBuffer (context, flags, size, host, error), size);
+
+  if (wraps)
+    layer_wrapped (buffer, host);
+  return buffer;
 }
 
 static void *CL_API_CALL

@@ -30,6 +30,8 @@ typedef struct {
   gint cross_queue_waits;
   gint unflushed_waits; /* waits or polls for a command never flushed */
   gint stale_handles;   /* uses of an object that was already released */
+  gint aliased_buffers; /* made over host memory that a live one has too */
+  gint writes_in_place; /* to a buffer, from the host memory that backs it */
 } LayerCounts;
 
 /* What becomes of a command. */
@@ -66,5 +68,8 @@ void layer_release (void);
 
 /* Makes devices report, and keep to, this CL_DEVICE_MAX_MEM_ALLOC_SIZE. */
 void layer_limit_buffer_size (gsize bytes);
+
+/* Makes buffers over host memory work on a copy of it, as a driver may. */
+void layer_copy_host_memory (void);
 
 G_END_DECLS

@@ -12,6 +12,7 @@ typedef struct {
   LayerKind kind;
   gint references;
   gsize bytes;
+  guintptr host; /* what backs a buffer, or 0 */
   gboolean failed;
 
   /* Commands are numbered across all queues. */
@@ -28,6 +29,7 @@ static GHashTable *objects; /* handle -> Object */
 static GHashTable *calls;   /* function -> count */
 static LayerCounts counts;
 static gsize buffer_limit;
+static gboolean copies_host_memory;
 static cl_event gate; /* what hanging commands wait for */
 
 static struct {
@@ -161,6 +163,20 @@ layer_buffer_limit (void)
   return buffer_limit;
 }
 
+void
+layer_copy_host_memory (void)
+{
+  HOLD_LOCK ();
+  copies_host_memory = TRUE;
+}
+
+gboolean
+layer_copies_host_memory (void)
+{
+  HOLD_LOCK ();
+  return copies_host_memory;
+}
+
 static gboolean
 fault_is_due (const gchar *function)
 {
@@ -247,6 +263,37 @@ layer_mapped (gint change)
   HOLD_LOCK ();
   counts.live[LAYER_MAPPING] += change;
   counts.created[LAYER_MAPPING] += change > 0;
+}
+
+static gboolean
+overlaps (gpointer handle, gpointer value, gpointer data)
+{
+  const Object *a = value, *b = data;
+
+  return a != b && a->host && a->host < b->host + b->bytes &&
+      b->host < a->host + a->bytes;
+}
+
+void
+layer_wrapped (cl_mem handle, gconstpointer host)
+{
+  HOLD_LOCK ();
+  Object *buffer = find_object (handle);
+
+  if (buffer) {
+    buffer->host = (guintptr) host;
+    counts.aliased_buffers +=
+        g_hash_table_find (objects, overlaps, buffer) != NULL;
+  }
+}
+
+void
+layer_writing (cl_mem handle, gsize offset, gconstpointer host)
+{
+  HOLD_LOCK ();
+  const Object *buffer = find_object (handle);
+
+  counts.writes_in_place += buffer && buffer->host + offset == (guintptr) host;
 }
 
 static void

@@ -27,6 +27,11 @@ gpointer layer_retained (gpointer handle);
 gpointer layer_released (gpointer handle);
 void layer_mapped (gint change);
 
+/* For buffers over host memory, and for every write. */
+gboolean layer_copies_host_memory (void);
+void layer_wrapped (cl_mem buffer, gconstpointer host);
+void layer_writing (cl_mem buffer, gsize offset, gconstpointer host);
+
 void layer_flushed (cl_command_queue queue);
 /* Whether @event is to report a negative status. */
 gboolean layer_event_fails (cl_event event, gboolean flushes);
