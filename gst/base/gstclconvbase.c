@@ -195,7 +195,8 @@ gst_clconv_base_start (GstBaseTransform *trans)
   const GstClconvBaseClass *klass = GST_CLCONV_BASE_GET_CLASS (trans);
   GstClconvClient client = { GST_OBJECT (trans), klass->writes_frames,
     klass->payload_size, (GstClconvConfigureFunc) klass->configure,
-    (GstClconvEnqueueFunc) klass->enqueue };
+    (GstClconvEnqueueFunc) klass->enqueue,
+    (GstClconvFailFunc) gst_clconv_base_fail };
 
   priv->downstream_takes_strides = FALSE;
   gst_clconv_qos_reset (&priv->qos, trans);

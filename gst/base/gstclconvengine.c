@@ -3,7 +3,6 @@
 #include "base/gstclconvengine.h"
 
 #include "memory/gstclconvdevicememory.h"
-#include "memory/gstclconvpinnedmemory.h"
 #include "memory/gstclconvpool.h"
 
 GST_DEBUG_CATEGORY_STATIC (memory_debug);
@@ -26,7 +25,8 @@ gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
     .stream = { .device = g_object_ref (device),
         .kernels = gst_clconv_kernels_new (device) },
     .client = *client,
-    .pinned_allocator = gst_clconv_pinned_allocator_new (device),
+    .pinned_allocator =
+        gst_clconv_pinned_allocator_new (device, client->element, client->fail),
     .queues = g_ptr_array_new_with_free_func (release_queue),
     .profiling = g_strcmp0 (g_getenv ("GST_CLCONV_PROFILE"), "1") == 0,
     .spare_jobs = g_async_queue_new_full ((GDestroyNotify) gst_clconv_job_free),

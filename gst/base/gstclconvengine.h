@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/gstclconvjob.h"
+#include "memory/gstclconvpinnedmemory.h"
 
 G_BEGIN_DECLS
 
@@ -22,6 +23,7 @@ typedef struct {
   gsize payload_size;
   GstClconvConfigureFunc configure;
   GstClconvEnqueueFunc enqueue;
+  GstClconvFailFunc fail;
 } GstClconvClient;
 
 /* Where the output goes, and why. */

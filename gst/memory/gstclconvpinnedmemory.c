@@ -14,7 +14,8 @@ struct _GstClconvPinnedAllocator {
   GstAllocator parent;
   /* Weak: some elements, such as compositor in 1.22, leak the allocators that
    * they are offered, which must not keep a whole context open. */
-  GWeakRef device;
+  GWeakRef device, element;
+  GstClconvFailFunc fail;
 
   /* Under the object lock. Slabs of past copies are kept for reuse only while
    * there is memory to copy, as they hold the device. */
@@ -62,6 +63,32 @@ slab_new (GstAllocator *allocator, gsize size)
   return slab;
 }
 
+/* NULL if there is none. GStreamer's own allocator would end the process. */
+static GstMemory *
+ordinary_memory_new (
+    GstAllocator *allocator, gsize size, const GstAllocationParams *params)
+{
+  GstClconvPinnedAllocator *self = GST_CLCONV_PINNED_ALLOCATOR (allocator);
+  gsize maxsize = params->prefix + size + params->padding;
+  guint8 *data = g_try_malloc0 (maxsize + params->align + 1);
+
+  if (data)
+    return gst_memory_new_wrapped (params->flags,
+        data + (-(guintptr) data & params->align), maxsize, params->prefix,
+        size, data, g_free);
+
+  g_autoptr (GstObject) element = g_weak_ref_get (&self->element);
+  g_autoptr (GError) error =
+      g_error_new (GST_CLCONV_ERROR, GST_CLCONV_ERROR_DEVICE,
+          "Out of memory for a frame of %" G_GSIZE_FORMAT
+          " bytes; a lower frames-in-flight needs fewer",
+          size);
+
+  if (element)
+    self->fail (element, error);
+  return NULL;
+}
+
 static GstMemory *
 gst_clconv_pinned_allocator_alloc (
     GstAllocator *allocator, gsize size, GstAllocationParams *params)
@@ -70,7 +97,7 @@ gst_clconv_pinned_allocator_alloc (
       allocator, params->prefix + size + params->padding + params->align);
 
   if (!slab)
-    return gst_allocator_alloc (NULL, size, params);
+    return ordinary_memory_new (allocator, size, params);
 
   GST_OBJECT_LOCK (allocator);
   GST_CLCONV_PINNED_ALLOCATOR (allocator)->n_originals++;
@@ -166,7 +193,7 @@ memory_copy (GstMemory *memory, gssize offset, gssize length)
     pinned->is_copy = TRUE;
     copy = &pinned->parent;
   } else {
-    copy = gst_allocator_alloc (NULL, size, &params);
+    copy = ordinary_memory_new (memory->allocator, size, &params);
   }
   if (copy && gst_memory_map (copy, &map, GST_MAP_WRITE)) {
     memcpy (map.data, from, size);
@@ -179,6 +206,7 @@ static void
 gst_clconv_pinned_allocator_finalize (GObject *object)
 {
   g_weak_ref_clear (&GST_CLCONV_PINNED_ALLOCATOR (object)->device);
+  g_weak_ref_clear (&GST_CLCONV_PINNED_ALLOCATOR (object)->element);
 
   G_OBJECT_CLASS (gst_clconv_pinned_allocator_parent_class)->finalize (object);
 }
@@ -204,12 +232,15 @@ gst_clconv_pinned_allocator_init (GstClconvPinnedAllocator *self)
 }
 
 GstAllocator *
-gst_clconv_pinned_allocator_new (GstClconvDevice *device)
+gst_clconv_pinned_allocator_new (
+    GstClconvDevice *device, GstObject *element, GstClconvFailFunc fail)
 {
   GstClconvPinnedAllocator *self =
       g_object_new (gst_clconv_pinned_allocator_get_type (), NULL);
 
   g_weak_ref_init (&self->device, device);
+  g_weak_ref_init (&self->element, element);
+  self->fail = fail;
   return gst_object_ref_sink (self);
 }
 

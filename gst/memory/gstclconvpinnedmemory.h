@@ -11,9 +11,13 @@
 
 G_BEGIN_DECLS
 
+typedef void (*GstClconvFailFunc) (gpointer element, const GError *error);
+
 /* The caller owns the allocator. When the driver has no more pinned memory, it
- * gives ordinary memory. */
-GstAllocator *gst_clconv_pinned_allocator_new (GstClconvDevice *device);
+ * gives ordinary memory. When that runs out too, it calls @fail if @element
+ * still exists, since upstream would only say not-negotiated. */
+GstAllocator *gst_clconv_pinned_allocator_new (
+    GstClconvDevice *device, GstObject *element, GstClconvFailFunc fail);
 
 /* Whether @memory lies in one of @device's slabs. */
 gboolean gst_clconv_memory_is_pinned (

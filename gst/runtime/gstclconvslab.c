@@ -22,7 +22,10 @@ whole_pages (gsize size)
 static gboolean
 share (GstClconvSlab *slab, GError **error)
 {
-  slab->data = g_aligned_alloc (1, whole_pages (slab->size), PAGE);
+  slab->data = aligned_alloc (PAGE, whole_pages (slab->size));
+  if (!slab->data)
+    return gst_clconv_check (
+        CL_OUT_OF_HOST_MEMORY, "Allocating a frame", error);
 
   g_mutex_lock (&lock);
   shared_slabs = g_slist_prepend (shared_slabs, slab);
@@ -84,7 +87,7 @@ gst_clconv_slab_free (GstClconvSlab *slab)
     g_mutex_lock (&lock);
     unshare (slab);
     g_mutex_unlock (&lock);
-    g_aligned_free (slab->data);
+    free (slab->data);
   } else if (slab->data) {
     clEnqueueUnmapMemObject (
         device->service_queue, slab->mem, slab->data, 0, NULL, NULL);

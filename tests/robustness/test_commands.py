@@ -52,6 +52,13 @@ class Commands(unittest.TestCase):
             self.assertNotEqual(result.returncode, 0)
             self.assertIn("pocl-opencl-icd", result.stdout)
 
+    def test_running_out_of_memory_is_an_error(self):
+        frames = "video/x-raw,format=I420,width=16384,height=16384"
+        result = run("prlimit", "--as=2000000000", *LAUNCH, frames, "!", "clconvolve",
+                     "device=cpu", "!", "fakesink", POCL_MAX_PTHREAD_COUNT="2")
+        self.assertGreater(result.returncode, 0, result.stdout)
+        self.assertIn("clconvolve0: Out of memory for a frame", result.stdout)
+
     def test_info_checks_every_device_and_marks_one(self):
         result = run(INFO)
         self.assertEqual(result.returncode, 0, result.stdout)
