@@ -173,6 +173,13 @@ gst_clconv_engine_configure (
   return configured;
 }
 
+static gboolean
+has_tag (const GstMetaInfo *info, const gchar *tag)
+{
+  return gst_meta_api_type_has_tag (
+      info->api, g_quark_from_static_string (tag));
+}
+
 /* The geometry is unchanged, so whatever is not about memory still holds. */
 static gboolean
 copy_meta (GstBuffer *input, GstMeta **meta, gpointer output)
@@ -180,9 +187,8 @@ copy_meta (GstBuffer *input, GstMeta **meta, gpointer output)
   const GstMetaInfo *info = (*meta)->info;
   GstMetaTransformCopy whole = { FALSE, 0, -1 };
 
-  if (info->transform_func && info->api != GST_VIDEO_META_API_TYPE &&
-      info->api != GST_PARENT_BUFFER_META_API_TYPE &&
-      !gst_meta_api_type_has_tag (info->api, GST_META_TAG_MEMORY))
+  if (info->transform_func && !has_tag (info, GST_META_TAG_MEMORY_STR) &&
+      !has_tag (info, GST_META_TAG_MEMORY_REFERENCE_STR))
     info->transform_func (
         output, *meta, input, _gst_meta_transform_copy, &whole);
   return TRUE;
@@ -201,6 +207,8 @@ take_new_output (GstClconvEngine *engine, GstClconvJob *job)
   gst_buffer_copy_into (job->output, job->input,
       GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   gst_buffer_foreach_meta (job->input, copy_meta, job->output);
+  if (engine->client.writes_frames)
+    GST_BUFFER_FLAG_UNSET (job->output, GST_BUFFER_FLAG_GAP);
 }
 
 static void

@@ -234,6 +234,59 @@ GST_START_TEST (test_metas_survive)
 }
 GST_END_TEST;
 
+/* They would keep upstream's buffers from their pool, or describe them. */
+GST_START_TEST (test_metas_about_memory_stay_behind)
+{
+  static const gchar *const tags[] = { "memory", "memory-reference", "video" };
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 16, 16);
+  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  g_autoptr (RefPicture) picture = test_picture_new_random (&info, 1);
+  g_autoptr (GstBuffer) parent = gst_buffer_new ();
+  GstBuffer *in = test_buffer_new (&info, picture);
+
+  gst_buffer_add_parent_buffer_meta (in, parent);
+  for (gsize i = 0; i < G_N_ELEMENTS (tags); i++) {
+    gst_meta_register_custom (
+        tags[i], (const gchar *[]){ tags[i], NULL }, NULL, NULL, NULL);
+    fail_unless (gst_buffer_add_custom_meta (in, tags[i]));
+  }
+
+  g_autoptr (GstBuffer) out = test_harness_process (harness, in);
+
+  fail_if (gst_buffer_get_parent_buffer_meta (out));
+  fail_if (gst_buffer_get_custom_meta (out, "memory"));
+  fail_if (gst_buffer_get_custom_meta (out, "memory-reference"));
+  fail_unless (gst_buffer_get_custom_meta (out, "video"));
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_gap_flag_goes_with_the_pixels)
+{
+  static const struct {
+    const gchar *elements;
+    gboolean stays;
+  } cases[] = {
+    { "clconvolve kernel=0 bias=200", FALSE }, { "clstats", TRUE },
+    { "clstats ! clstats", TRUE }, /* a copy to the device, and one back */
+  };
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 16, 16);
+  g_autoptr (RefPicture) picture = test_picture_new_flat (&info, 16);
+  GstHarness *harness = test_harness_new_with_element (
+      gst_parse_bin_from_description (cases[__i__].elements, TRUE, NULL),
+      &info);
+  GstBuffer *in = test_buffer_new (&info, picture);
+
+  GST_BUFFER_FLAG_SET (in, GST_BUFFER_FLAG_GAP);
+
+  g_autoptr (GstBuffer) out = test_harness_process (harness, in);
+
+  fail_unless_equals_int (
+      GST_BUFFER_FLAG_IS_SET (out, GST_BUFFER_FLAG_GAP), cases[__i__].stays);
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 void
 add_video_tests (TCase *tcase)
 {
@@ -244,4 +297,6 @@ add_video_tests (TCase *tcase)
   tcase_add_test (tcase, test_padding_is_ignored);
   tcase_add_test (tcase, test_planes_inside_a_box);
   tcase_add_test (tcase, test_metas_survive);
+  tcase_add_test (tcase, test_metas_about_memory_stay_behind);
+  tcase_add_loop_test (tcase, test_gap_flag_goes_with_the_pixels, 0, 3);
 }
