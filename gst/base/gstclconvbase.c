@@ -247,6 +247,26 @@ gst_clconv_base_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
   return gst_clconv_caps_choose_memory (choices, trans->srcpad);
 }
 
+/* Upstream's error will say no more than not-negotiated. */
+static gboolean
+gst_clconv_base_accept_caps (
+    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
+{
+  gint width = 0, height = 0;
+
+  if (PARENT_CLASS->accept_caps (trans, direction, caps))
+    return TRUE;
+  if (gst_caps_is_fixed (caps) &&
+      gst_structure_get (gst_caps_get_structure (caps, 0), "width", G_TYPE_INT,
+          &width, "height", G_TYPE_INT, &height, NULL) &&
+      MAX (width, height) > GST_CLCONV_MAX_SIDE)
+    GST_ELEMENT_WARNING (trans, STREAM, FORMAT,
+        ("A frame of %dx%d is too large: the limit is %d pixels on a side",
+            width, height, GST_CLCONV_MAX_SIDE),
+        (NULL));
+  return FALSE;
+}
+
 static gboolean
 gst_clconv_base_set_caps (
     GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
@@ -665,6 +685,7 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   trans_class->stop = gst_clconv_base_stop;
   trans_class->transform_caps = gst_clconv_base_transform_caps;
   trans_class->fixate_caps = gst_clconv_base_fixate_caps;
+  trans_class->accept_caps = gst_clconv_base_accept_caps;
   trans_class->set_caps = gst_clconv_base_set_caps;
   trans_class->decide_allocation = gst_clconv_base_decide_allocation;
   trans_class->propose_allocation = gst_clconv_base_propose_allocation;

@@ -32,9 +32,13 @@ gst_clconv_caps_new_template (void)
       g_array_append_val (formats, all[i]);
   }
 
-  /* Any size, so that one past the limit gets an error that says why. */
   GstCaps *caps =
       gst_video_make_raw_caps ((GstVideoFormat *) formats->data, formats->len);
+
+  gst_caps_set_simple (caps, "width", GST_TYPE_INT_RANGE, 1,
+      GST_CLCONV_MAX_SIDE, "height", GST_TYPE_INT_RANGE, 1, GST_CLCONV_MAX_SIDE,
+      NULL);
+
   g_autoptr (GstStructure) frames =
       gst_structure_copy (gst_caps_get_structure (caps, 0));
   g_autoptr (GstStructure) fields = gst_structure_copy (frames);

@@ -149,9 +149,7 @@ gst_clconv_engine_configure (
   engine->route = GST_CLCONV_ROUTE_HOST;
   if (!gst_video_info_from_caps (&stream->info, caps)) {
     g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
-        "The caps are incomplete, or their frame is too large: the limit is %d "
-        "pixels on a side",
-        GST_CLCONV_MAX_SIDE);
+        "The caps are incomplete, or their frame is too large");
     return FALSE;
   }
   if (!gst_clconv_format_get_layout (&stream->info, &stream->layout, error) ||

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/* Any other flag, such as a later GStreamer's for floats, changes what the
+ * bytes mean. */
+#define PLAIN_FLAGS \
+  (GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | \
+      GST_VIDEO_FORMAT_FLAG_GRAY | GST_VIDEO_FORMAT_FLAG_ALPHA | \
+      GST_VIDEO_FORMAT_FLAG_LE | GST_VIDEO_FORMAT_FLAG_UNPACK)
+
 /* Components' first bytes and shifts, where GStreamer's table is wrong. */
 static void
 correct (GstVideoFormatInfo *finfo)
@@ -23,7 +30,6 @@ correct (GstVideoFormatInfo *finfo)
       finfo->flags |= GST_VIDEO_FORMAT_FLAG_LE;
       finfo->poffset[1] = 2;
       finfo->poffset[2] = 6;
-      finfo->flags |= GST_VIDEO_FORMAT_FLAG_LE;
       break;
     default:
       return;
@@ -66,10 +72,7 @@ describe (GstVideoFormat format, gboolean full_range, GstClconvLayout *layout)
   gint depth = finfo.depth[0], size = depth > 8 ? 2 : 1;
 
   if (finfo.n_components == 0 || depth < 8 ||
-      depth + finfo.shift[0] > 8u * size ||
-      finfo.flags &
-          (GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED |
-              GST_VIDEO_FORMAT_FLAG_PALETTE) ||
+      depth + finfo.shift[0] > 8u * size || finfo.flags & ~PLAIN_FLAGS ||
       (size == 2 && !GST_VIDEO_FORMAT_INFO_IS_LE (&finfo)))
     return FALSE;
 
@@ -125,12 +128,6 @@ gst_clconv_format_get_layout (
   if (!describe (GST_VIDEO_INFO_FORMAT (info), full_range, layout)) {
     g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
         "The format %s is not supported", GST_VIDEO_INFO_NAME (info));
-    return FALSE;
-  }
-  if (MAX (info->width, info->height) > GST_CLCONV_MAX_SIDE) {
-    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME,
-        "A frame of %dx%d is too large: the limit is %d pixels on a side",
-        info->width, info->height, GST_CLCONV_MAX_SIDE);
     return FALSE;
   }
   gst_clconv_layout_set_size (

@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 
 gboolean gst_clconv_format_is_supported (GstVideoFormat format);
 
-/* Fails for an unsupported format, and for a frame that is too large. */
+/* Fails for an unsupported format. */
 gboolean gst_clconv_format_get_layout (
     const GstVideoInfo *info, GstClconvLayout *layout, GError **error);
 

@@ -2,8 +2,10 @@
 
 /* Buffers that are odd or wrong: right pixels or a clear error. */
 
+#define _GNU_SOURCE
 #include "rig.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -277,13 +279,53 @@ GST_START_TEST (sides_end_at_16384)
         rig, GST_VIDEO_FORMAT_GRAY8, tall ? 3 : 16385, tall ? 16385 : 3);
     fail_unless_equals_int (rig_push (rig, 1), GST_FLOW_NOT_NEGOTIATED);
 
-    g_autofree gchar *error = rig_wait_for_error (rig);
+    g_autoptr (GstMessage) warning =
+        gst_bus_pop_filtered (rig->bus, GST_MESSAGE_WARNING);
+    g_autoptr (GError) error = NULL;
 
-    fail_unless (strstr (error, "16384") != NULL, "%s", error);
+    fail_unless (warning != NULL);
+    gst_message_parse_warning (warning, &error, NULL);
+    fail_unless (strstr (error->message, "16384"), "%s", error->message);
     rig_stop (rig, GST_STATE_READY);
     gst_video_info_set_format (&rig->info, GST_VIDEO_FORMAT_GRAY8, 8, 8);
   }
   rig_free (rig);
+}
+GST_END_TEST;
+
+static gboolean
+offers (const gchar *text)
+{
+  g_autoptr (GstElement) element = gst_element_factory_make ("clstats", NULL);
+  g_autoptr (GstCaps) offered =
+      gst_pad_query_caps (element->sinkpads->data, NULL);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+  return gst_caps_can_intersect (offered, caps);
+}
+
+/* In front of GStreamer's: one format gets a flag from a later release. */
+const GstVideoFormatInfo *
+gst_video_format_get_info (GstVideoFormat format)
+{
+  static _Thread_local GstVideoFormatInfo flagged;
+  const GstVideoFormatInfo *(*real) (GstVideoFormat) =
+      dlsym (RTLD_NEXT, "gst_video_format_get_info");
+
+  if (format != GST_VIDEO_FORMAT_RGBA64_LE)
+    return real (format);
+  flagged = *real (format);
+  flagged.flags |= 1 << 20;
+  return &flagged;
+}
+
+GST_START_TEST (templates_offer_only_what_works)
+{
+  fail_unless (
+      offers ("video/x-raw,format=BGRA64_LE,width=16384,height=16384"));
+  fail_if (offers ("video/x-raw,format=RGBA64_LE"));
+  fail_if (offers ("video/x-raw(ANY),width=16385"));
+  fail_if (offers ("video/x-raw(ANY),height=16385"));
 }
 GST_END_TEST;
 
@@ -326,6 +368,7 @@ buffers_suite (void)
   variant_add_test (tcase, lying_metas_are_refused);
   variant_add_test (tcase, meta_larger_than_the_caps);
   variant_add_test (tcase, sides_end_at_16384);
+  tcase_add_test (tcase, templates_offer_only_what_works);
   tcase_add_test (tcase, two_streams_stage_large_frames_at_once);
   return suite;
 }

@@ -5,7 +5,8 @@ layer_lib = shared_library('clconvtestlayer',
     opencl_dep.partial_dependency(compile_args: true, includes: true)])
 
 gst_app_dep = dependency('gstreamer-app-1.0', version: gst_req)
-robustness_deps = [gst_dep, gst_video_dep, gst_app_dep, gst_check_dep, libm_dep]
+robustness_deps = [gst_dep, gst_video_dep, gst_app_dep, gst_check_dep, libm_dep,
+  dependency('dl')]
 robustness_sources = files('line.c', 'numbered.c', 'rig.c', 'variant.c')
 
 if get_option('b_sanitize').contains('thread')
