@@ -39,7 +39,8 @@ bench_job_device (const GstStructure *job, GstStructure *result, GError **error)
   if (!device)
     return FALSE;
   gst_structure_set (result, "name", G_TYPE_STRING, device->info.name, "cpu",
-      G_TYPE_BOOLEAN, device->info.is_cpu, NULL);
+      G_TYPE_BOOLEAN, device->info.is_cpu, "family", G_TYPE_INT, device->family,
+      NULL);
   return TRUE;
 }
 

@@ -2,9 +2,12 @@
 
 /* The convolution that clconvolve runs, without the element or any transfer.
  *
- *   family=NAME       as GST_CLCONV_KERNELS
+ *   family=NAME       as GST_CLCONV_KERNELS; the job is skipped if a method
+ *                     that it forces cannot take the filter
  *   build-only=true   build the programs and measure nothing
  */
+
+#include <string.h>
 
 #include "check.h"
 #include "device.h"
@@ -134,6 +137,34 @@ measure (Subject *subject, gsize size, GstStructure *result, GError **error)
       bench_check_some_rows (subject->workload, BENCH_BOUND, output, error);
 }
 
+/* Of every plane, without repeats. The caller frees the text. */
+static gchar *
+name_methods (const Subject *subject)
+{
+  GString *names = g_string_new (NULL);
+  const gchar *last = NULL;
+
+  for (gint p = 0; p < subject->layout.n_planes; p++) {
+    const gchar *name = gst_clconv_convolver_get_method (subject->convolver, p);
+
+    if (g_strcmp0 (name, last) != 0 && !g_str_equal (name, "copy"))
+      g_string_append_printf (names, "%s%s", names->len ? "+" : "", name);
+    last = name;
+  }
+  return g_string_free (names, FALSE);
+}
+
+static gboolean
+report_methods (const Subject *subject, GstStructure *result, GError **error)
+{
+  const gchar *forced = subject->rig->device->method;
+  g_autofree gchar *names = name_methods (subject);
+
+  gst_structure_set (result, "method", G_TYPE_STRING, names, NULL);
+  return !forced || strstr (names, forced) ||
+      bench_skip (error, "%s is unable", forced);
+}
+
 gboolean
 bench_job_kernel (const GstStructure *job, GstStructure *result, GError **error)
 {
@@ -171,5 +202,11 @@ bench_job_kernel (const GstStructure *job, GstStructure *result, GError **error)
   if (!bench_batch_finish (&batch, error))
     return FALSE;
   bench_result_set (result, "build-seconds", bench_seconds () - start);
-  return size == 0 || measure (&subject, size, result, error);
+  if (!report_methods (&subject, result, error))
+    return FALSE;
+
+  /* Again, in case a whole frame was too much for the method. */
+  return size == 0 ||
+      (measure (&subject, size, result, error) &&
+          report_methods (&subject, result, error));
 }

@@ -3,6 +3,7 @@
 /* clconv-bench: picks rows, runs the jobs that they need once each, and
  * reports. docs/performance.md describes the method. */
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -166,6 +167,72 @@ measure (Runner *runner, const gchar *job)
   return g_hash_table_lookup (runner->results, job);
 }
 
+typedef struct {
+  GstStructure *ours, *peer;
+  gdouble ratio;
+} Turn;
+
+static void
+clear_turn (gpointer data)
+{
+  Turn *turn = data;
+
+  gst_structure_free (turn->ours);
+  gst_structure_free (turn->peer);
+}
+
+static gint
+compare_turns (gconstpointer a, gconstpointer b)
+{
+  gdouble left = ((const Turn *) a)->ratio, right = ((const Turn *) b)->ratio;
+
+  return (left > right) - (left < right);
+}
+
+/* A host's other tenants can take a third of the link from one second to the
+ * next, which would drown the few percent that some rows are about. */
+static void
+report_in_turns (Runner *runner, BenchReport *report, const BenchRow *row)
+{
+  g_autoptr (GArray) turns = g_array_new (FALSE, FALSE, sizeof (Turn));
+
+  g_array_set_clear_func (turns, clear_turn);
+  for (gint i = 0; i < row->turns; i++) {
+    Turn turn = { .ours = run_job (runner, row->ours.job) };
+
+    turn.peer = run_job (runner, row->peer.job);
+    turn.ratio = bench_figure_read (&row->ours, turn.ours) /
+        bench_figure_read (&row->peer, turn.peer);
+    /* A turn that has failed is the one to report. */
+    if (isnan (turn.ratio))
+      g_array_set_size (turns, 0);
+    g_array_append_val (turns, turn);
+    if (isnan (turn.ratio))
+      break;
+  }
+  g_array_sort (turns, compare_turns);
+
+  const Turn *middle = &g_array_index (turns, Turn, turns->len / 2);
+
+  bench_report_add (report, row, middle->ours, middle->peer);
+}
+
+static void
+report_row (Runner *runner, BenchReport *report, const BenchRow *row)
+{
+  gboolean with_peer = row->peer.job && !options.terse;
+
+  if (with_peer && row->turns > 0) {
+    report_in_turns (runner, report, row);
+    return;
+  }
+
+  const GstStructure *ours = measure (runner, row->ours.job);
+
+  bench_report_add (
+      report, row, ours, with_peer ? measure (runner, row->peer.job) : NULL);
+}
+
 static gboolean
 run_rows (Runner *runner)
 {
@@ -177,7 +244,7 @@ run_rows (Runner *runner)
   }
 
   g_autoptr (GPtrArray) all = bench_rows_new (bench_job_flag (device, "cpu"),
-      gst_structure_get_string (device, "family"), options.quick);
+      bench_job_int (device, "family", 0), options.quick);
   g_autoptr (GPtrArray) rows = select_rows (all);
 
   if (!rows)
@@ -194,14 +261,8 @@ run_rows (Runner *runner)
   BenchReport *report = bench_report_new (device, options.json, options.terse);
 
   build_ahead (rows);
-  for (guint i = 0; i < rows->len; i++) {
-    const BenchRow *row = rows->pdata[i];
-    const GstStructure *ours = measure (runner, row->ours.job);
-    gboolean with_peer = row->peer.job && !options.terse;
-
-    bench_report_add (
-        report, row, ours, with_peer ? measure (runner, row->peer.job) : NULL);
-  }
+  for (guint i = 0; i < rows->len; i++)
+    report_row (runner, report, rows->pdata[i]);
   return bench_report_finish (report);
 }
 

@@ -240,6 +240,17 @@ finish (Pipeline *pipeline, GstStructure *result)
   g_clear_pointer (&pipeline->side_sink, bench_sink_free);
 }
 
+/* The element does not tell, but the operation by itself chooses alike. */
+static void
+name_method (const GstStructure *job, GstStructure *result)
+{
+  g_autoptr (GstStructure) build = gst_structure_copy (job);
+
+  gst_structure_set (build, "build-only", G_TYPE_BOOLEAN, TRUE, NULL);
+  bench_job_kernel (build, result, NULL);
+  gst_structure_remove_field (result, "build-seconds");
+}
+
 gboolean
 bench_job_pipeline (
     const GstStructure *job, GstStructure *result, GError **error)
@@ -270,5 +281,7 @@ bench_job_pipeline (
   done = done && check_run (&run, error);
   for (gint i = 0; i < run.count; i++)
     finish (&run.pipelines[i], result);
+  if (done && g_str_equal (run.element, "clconvolve"))
+    name_method (job, result);
   return done && (!profile || bench_overlap_report (result, error));
 }

@@ -40,8 +40,8 @@ typedef struct {
   const gchar *peer_note;
 } Outcome;
 
-static gdouble
-read_figure (const BenchFigure *figure, const GstStructure *result)
+gdouble
+bench_figure_read (const BenchFigure *figure, const GstStructure *result)
 {
   gdouble value = NAN;
 
@@ -54,10 +54,12 @@ static Outcome
 judge (const BenchRow *row, const GstStructure *ours, const GstStructure *peer)
 {
   Outcome outcome = {
-    .ours = read_figure (&row->ours, ours),
-    .peer = read_figure (&row->peer, peer),
+    .ours = bench_figure_read (&row->ours, ours),
+    .peer = bench_figure_read (&row->peer, peer),
     .verdict = VERDICT_MEASURED,
-    .method = gst_structure_get_string (ours, "method"),
+    .method = gst_structure_has_name (ours, "done")
+        ? gst_structure_get_string (ours, "method")
+        : NULL,
     .peer_note = peer ? gst_structure_get_string (peer, "note") : NULL,
   };
   const GstStructure *culprit = isnan (outcome.ours) ? ours : peer;

@@ -8,6 +8,10 @@
 
 #include "rows.h"
 
+/* NaN if @result is NULL or lacks it. */
+gdouble bench_figure_read (
+    const BenchFigure *figure, const GstStructure *result);
+
 typedef struct BenchReport BenchReport;
 
 /* @device is the result of the job of that name. @json_path may be NULL. @terse

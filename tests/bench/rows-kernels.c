@@ -2,6 +2,7 @@
 
 /* The sections that time kernels by the device's clock. */
 
+#include "ops/convolve/gstclconvmethods.h"
 #include "table.h"
 
 typedef struct {
@@ -19,7 +20,6 @@ static const Kernel kernels[] = {
   { "separable", 15, 18 },
   { "separable", 31, 28 },
   { "separable", 63, 0 },
-  { "separable", 127, 0 },
   { "full", 3, 1.4 },
   { "full", 5, 1.4 },
   { "full", 9, 11 },
@@ -227,6 +227,60 @@ add_limits (BenchTable *table)
   }
 }
 
+/* A CPU would take minutes over the plane. */
+static BenchFigure
+method_time (const BenchTable *table, const gchar *kind, gint size,
+    const GstClconvMethod *method)
+{
+  g_autoptr (GString) fields = g_string_new (NULL);
+
+  g_string_printf (fields, "%s=%d, border=replicate", kind, size);
+  if (method) {
+    g_string_append_printf (fields, ", family=%s/%s",
+        gst_clconv_family_names[table->family], method->name);
+  }
+  return table_figure (table, "us", "kernel", "GRAY8",
+      table_side (table, table->cpu ? 1920 : PLANE_WIDTH),
+      table_side (table, table->cpu ? 1080 : PLANE_HEIGHT), fields->str);
+}
+
+/* Each method, forced, against the one that is chosen: a ratio well above 1
+ * shows a threshold in the wrong place. `limits` has the naive one. */
+static void
+add_methods (BenchTable *table)
+{
+  static const struct {
+    const gchar *kind;
+    gint sizes[12];
+  } filters[] = {
+    { "separable", { 3, 5, 9, 15, 31, 49, 73, 97, 193, 385, 1537 } },
+    { "box", { 1, 4, 8, 16, 64, 1024 } },
+    { "full", { 3, 5, 9, 15, 21, 31, 47, 63, 127 } },
+    { "disc", { 15, 31, 63, 127 } },
+    { "motion", { 15, 31, 63, 127 } },
+  };
+
+  table_begin (table, "methods", FALSE);
+  for (gsize f = 0; f < G_N_ELEMENTS (filters); f++) {
+    const gchar *kind = filters[f].kind;
+
+    for (const gint *size = filters[f].sizes; *size; size++) {
+      for (const GstClconvMethod *const *m = gst_clconv_methods; *m; m++) {
+        if (!((*m)->families >> table->family & 1) ||
+            g_str_equal ((*m)->name, "naive"))
+          continue;
+
+        BenchRow *row = table_add (table, "us", BENCH_GOAL_SPEEDUP, 0,
+            "%s-%d-%s", kind, *size, (*m)->name);
+
+        row->ours = method_time (table, kind, *size, *m);
+        row_set_peer (
+            row, "the choice", method_time (table, kind, *size, NULL));
+      }
+    }
+  }
+}
+
 void
 bench_rows_add_kernels (BenchTable *table)
 {
@@ -235,4 +289,5 @@ bench_rows_add_kernels (BenchTable *table)
   add_scaling (table);
   add_cliffs (table);
   add_limits (table);
+  add_methods (table);
 }

@@ -19,7 +19,7 @@ pipeline (const BenchTable *table, const gchar *fields)
   return uhd_rate (table, "pipeline", "NV12", fields);
 }
 
-static void
+static BenchRow *
 add_rate (BenchTable *table, const gchar *name, BenchFigure ours,
     const gchar *peer_name, BenchFigure peer, gdouble target)
 {
@@ -28,6 +28,7 @@ add_rate (BenchTable *table, const gchar *name, BenchFigure ours,
 
   row->ours = ours;
   row_set_peer (row, peer_name, peer);
+  return row;
 }
 
 static BenchFigure
@@ -41,7 +42,8 @@ add_pipelines (BenchTable *table)
 {
   table_begin (table, "pipeline", !table->cpu);
   add_rate (table, "pool-link", pipeline (table, ""), "bare link",
-      uhd_rate (table, "link", "NV12", "download=true"), 0.9);
+      uhd_rate (table, "link", "NV12", "download=true"), 0.9)
+      ->turns = 3;
   add_rate (table, "pool-ffmpeg", pipeline (table, ""), "FFmpeg",
       ffmpeg_convolution (table), 7);
   add_rate (table, "pageable-ffmpeg", pipeline (table, "pageable=true"),
@@ -49,7 +51,8 @@ add_pipelines (BenchTable *table)
   add_rate (table, "in-flight", pipeline (table, ""), "1 in flight",
       pipeline (table, "in-flight=1"), 1.3);
   add_rate (table, "statistics", pipeline (table, ""), "stats=none",
-      pipeline (table, "no-stats=true"), 0.97);
+      pipeline (table, "no-stats=true"), 0.97)
+      ->turns = 5;
   add_rate (table, "chain-of-4", pipeline (table, "chain=4"), "1 element",
       pipeline (table, ""), 0.8);
   add_rate (table, "chain-without-stats",
@@ -58,7 +61,8 @@ add_pipelines (BenchTable *table)
   add_rate (table, "chain-with-tee", pipeline (table, "chain=4, tee=true"),
       "1 element", pipeline (table, ""), 0);
   add_rate (table, "8-pipelines", pipeline (table, "pipelines=8"), "1 pipeline",
-      pipeline (table, ""), 0.95);
+      pipeline (table, ""), 0.95)
+      ->turns = 5;
 
   table_add (table, "ms", BENCH_GOAL_AT_MOST, 1.5, "live-latency")->ours =
       field_of (pipeline (table, "live=true"), "latency-ms");

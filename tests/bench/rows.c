@@ -77,7 +77,7 @@ table_plane_time (
 }
 
 GPtrArray *
-bench_rows_new (gboolean cpu, const gchar *family, gboolean quick)
+bench_rows_new (gboolean cpu, GstClconvFamily family, gboolean quick)
 {
   BenchTable table = {
     .rows = g_ptr_array_new_with_free_func (free_row),

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "runtime/gstclconvdevice.h"
 
 typedef enum {
   BENCH_GOAL_SPEEDUP,  /* times: peer / ours is at least the target */
@@ -25,10 +25,13 @@ typedef struct {
   const gchar *peer_name;
   BenchFigure peer;
   BenchGoal goal;
-  gdouble target;      /* 0: none. With no peer it applies to our figure. */
+  gdouble target; /* 0: none. With no peer it applies to our figure. */
+  gint turns;     /* if set, both jobs run so often, in turns; the middle ratio
+                     counts */
   gboolean by_default; /* runs on this device when no rows are named */
 } BenchRow;
 
 /* Every row, in order, for a CPU device or any other, driven as @family. @quick
  * gives small frames, short runs and no targets. The caller frees the array. */
-GPtrArray *bench_rows_new (gboolean cpu, const gchar *family, gboolean quick);
+GPtrArray *bench_rows_new (
+    gboolean cpu, GstClconvFamily family, gboolean quick);

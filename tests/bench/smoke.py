@@ -89,6 +89,15 @@ class Benchmark(unittest.TestCase):
         self.assertEqual(subprocess.run([TABLES, page, self.json]).returncode, 1)
         self.assertEqual(page.read_text(), absent)
 
+    def test_forced_methods(self):
+        rows = self.bench("methods/full-3-*")
+        ran = {name: row["method"] for name, row in rows.items() if "ours" in row}
+        self.assertTrue(ran)
+        for name, method in ran.items():
+            self.assertEqual(name, f"methods/full-3-{method}")
+        for name in rows.keys() - ran.keys():
+            self.assertIn("is unable", rows[name]["reason"])
+
     def test_a_crash_costs_one_row(self):
         rows = self.bench(
             "clstats/flat-ffmpeg",

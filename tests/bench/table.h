@@ -15,7 +15,7 @@ typedef struct {
   GPtrArray *rows;
   gboolean cpu;
   gboolean quick;
-  const gchar *family;
+  GstClconvFamily family;
   const gchar *section;
   gboolean section_applies; /* its targets are set for this kind of device */
 } BenchTable;
