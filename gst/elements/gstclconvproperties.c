@@ -2,6 +2,8 @@
 
 #include "elements/gstclconvproperties.h"
 
+#include <math.h>
+
 #define FIELD(type) G_STRUCT_MEMBER (type, settings, id - 1)
 
 void
@@ -36,4 +38,89 @@ gst_clconv_property_set (gpointer settings, guint id, const GValue *value)
     FIELD (gint) = g_value_get_enum (value);
   else
     FIELD (guint) = g_value_get_flags (value);
+}
+
+gboolean
+gst_clconv_property_check (
+    GstElement *element, const GValue *value, const GParamSpec *pspec)
+{
+  if (!G_VALUE_HOLDS_DOUBLE (value) || !isnan (g_value_get_double (value)))
+    return TRUE;
+  GST_ELEMENT_WARNING (element, RESOURCE, SETTINGS,
+      ("%s must be a number, and stays as it was", pspec->name), (NULL));
+  return FALSE;
+}
+
+/* The value as text, cut to a length that suits a message. */
+static gchar *
+show (GstElement *element, const gchar *name)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (G_OBJECT (element), name, &value);
+  if (G_VALUE_HOLDS_DOUBLE (&value))
+    return g_strdup_printf ("%g", g_value_get_double (&value));
+  if (!G_VALUE_HOLDS_STRING (&value))
+    return gst_value_serialize (&value);
+
+  const gchar *text = g_value_get_string (&value);
+  g_autofree gchar *start = g_strdup_printf ("\"%.200s\"", text ? text : "");
+
+  return g_utf8_make_valid (g_strdelimit (start, "\r\n", ' '), -1);
+}
+
+static gboolean
+is_given (GstElement *element, GParamSpec *pspec)
+{
+  g_autoptr (GstControlBinding) binding =
+      gst_object_get_control_binding (GST_OBJECT (element), pspec->name);
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_object_get_property (G_OBJECT (element), pspec->name, &value);
+  if (G_VALUE_HOLDS_STRING (&value))
+    return g_value_get_string (&value) && *g_value_get_string (&value);
+  return binding || !g_param_value_defaults (pspec, &value);
+}
+
+static gboolean
+breaks (GstElement *element, const GstClconvRule *rule, gconstpointer settings,
+    const gchar *name)
+{
+  g_auto (GStrv) names = g_strsplit (rule->properties, " ", -1);
+
+  if (!g_strv_contains ((const gchar *const *) names, name))
+    return FALSE;
+  if (rule->is_idle)
+    return rule->is_idle (element, settings, name);
+
+  g_auto (GStrv) needs = g_strsplit_set (rule->needs, "=|", -1);
+  g_autofree gchar *chosen = show (element, needs[0]);
+
+  return !g_strv_contains ((const gchar *const *) needs + 1, chosen);
+}
+
+void
+gst_clconv_properties_warn (
+    GstElement *element, const GstClconvRule *rules, gconstpointer settings)
+{
+  guint n_pspecs;
+  g_autofree GParamSpec **pspecs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &n_pspecs);
+
+  for (guint i = 0; i < n_pspecs; i++) {
+    const gchar *name = pspecs[i]->name;
+    const GstClconvRule *rule = rules;
+
+    while (rule->properties && !breaks (element, rule, settings, name))
+      rule++;
+    if (!rule->properties || !is_given (element, pspecs[i]))
+      continue;
+
+    g_autofree gchar *value = show (element, name);
+
+    GST_ELEMENT_WARNING (element, RESOURCE, SETTINGS,
+        ("%s=%s %s%s", name, value, rule->needs ? "has no effect without " : "",
+            rule->needs ? rule->needs : rule->complaint),
+        (NULL));
+  }
 }

@@ -19,4 +19,27 @@ G_BEGIN_DECLS
 void gst_clconv_property_get (gconstpointer settings, guint id, GValue *value);
 void gst_clconv_property_set (gpointer settings, guint id, const GValue *value);
 
+/* FALSE, with a warning on the bus, for NaN, which passes GObject's ranges. No
+ * lock may be held, here or below. */
+gboolean gst_clconv_property_check (
+    GstElement *element, const GValue *value, const GParamSpec *pspec);
+
+/* When some properties do nothing, or not what they seem to. */
+typedef struct {
+  const gchar *properties; /* split by spaces; NULL ends a table */
+
+  /* Either the values of an enum that use them, as in "filter=box|disc"... */
+  const gchar *needs;
+
+  /* ...or a test, and the words that then follow "name=value". */
+  gboolean (*is_idle) (
+      GstElement *element, gconstpointer settings, const gchar *property);
+  const gchar *complaint;
+} GstClconvRule;
+
+/* Posts one warning for each property that breaks a rule, unless it has its
+ * default and no control source. @settings are for the tests. */
+void gst_clconv_properties_warn (
+    GstElement *element, const GstClconvRule *rules, gconstpointer settings);
+
 G_END_DECLS

@@ -5,6 +5,7 @@
 #include "elements/spy.h"
 #include "elements/suite.h"
 
+#include <glib/gstdio.h>
 #include <gst/controller/controller.h>
 
 #define FRAME_TIME ((GstClockTime) GST_SECOND / 25)
@@ -72,8 +73,10 @@ GST_START_TEST (test_last_kernel_set_is_used)
   g_signal_connect_swapped (
       harness->element, "notify::filter", G_CALLBACK (count), &notified);
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+    notified = 0;
     test_element_set (harness->element, steps[i][0]);
-    fail_unless (notified > 0);
+    /* An empty kernel leaves the filter alone. */
+    fail_unless_equals_int (notified, !g_str_has_suffix (steps[i][0], "="));
     assert_property (harness->element, "filter",
         strstr (steps[i][1], "box") ? "box" : "custom");
     check_frame (harness, &info, in, steps[i][1]);
@@ -188,6 +191,109 @@ GST_START_TEST (test_doubtful_kernels_warn)
     assert_warnings (harness, settings, cases[i / 2][1]);
     test_harness_free (harness);
   }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_idle_settings_warn)
+{
+  static const gchar *const cases[][2] = {
+    { "", "" },
+    { "radius=1 amount=1 rectangles= filter=gaussian", "" },
+    { "radius=20", "radius=20 *filter=box|disc|motion" },
+    { "amount=2", "amount=2 *filter=sharpen*" },
+    { "amount=2 sigma=-1", "" },
+    { "filter=box sigma=4 angle=30", "sigma=4 *\nangle=30 *filter=motion" },
+    { "filter=motion radius=3 angle=30 border=wrap", "" },
+    { "filter=disc sigma-y=2", "sigma-y=2 *gaussian|sharpen" },
+    { "bias=3 divisor=2", "divisor=2 *custom*\nbias=3 *sobel*" },
+    { "filter=sobel bias=3 divisor=2 flip=true", "flip=true *filter=custom" },
+    { "kernel=1 absolute=true components=u+v", "absolute=true *u and v" },
+    { "kernel=1 filter=box", "kernel=\"1\" *filter=custom" },
+    { "kernel=1 kernel-x=2 kernel-y=3", "kernel=\"1\" *set last*" },
+    { "filter=identity border=wrap", "border=wrap *other than identity" },
+    { "rectangles=1,1,9,9", "rectangles=\"1,1,9,9\" *region=inside|outside" },
+    { "roi-hold=2 feather=3", "roi-hold=2 *\nfeather=3 *" },
+    { "region=outside feather=3 roi-scale=1", "roi-scale=1 *region=inside" },
+    { "region=inside roi-scale=1 sigma=-1", "roi-scale=1 *sigma of 0*" },
+    { "region=inside roi-scale=1 roi-types=face roi-margin=1", "" },
+    { "stats=none post-messages=true", "post-messages=true *stats=input*" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    GstHarness *harness = test_harness_new ("clconvolve", cases[i][0], NULL);
+
+    assert_warnings (harness, cases[i][0], cases[i][1]);
+    test_harness_free (harness);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_idle_settings_of_clstats_warn)
+{
+  static const gchar *const cases[][3] = {
+    { "", "qc.csv", "" },
+    { "freeze-duration=0 black-duration=500000000", "qc.log", "" },
+    { "histogram=true", "qc.JSONL", "" },
+    { "freeze-duration=2", "qc.csv", "freeze-duration=2 *nanoseconds*" },
+    { "black-duration=2000", "qc.csv", "black-duration=2000 *nanoseconds*" },
+    { "", "qc.json", "location=*qc.json\" gets CSV*.jsonl*" },
+    { "histogram=true", "qc.csv", "histogram=true *.jsonl" },
+  };
+  g_autofree gchar *folder = g_dir_make_tmp ("clstats-XXXXXX", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *path = g_build_filename (folder, cases[i][1], NULL);
+    g_autofree gchar *settings =
+        g_strdup_printf ("%s location='%s'", cases[i][0], path);
+    GstHarness *harness = test_harness_new ("clstats", settings, NULL);
+
+    assert_warnings (harness, settings, cases[i][2]);
+    g_object_set (harness->element, "location", path, NULL);
+    assert_warnings (harness, "a new location", "*until the next start");
+    test_harness_free (harness);
+    g_remove (path);
+  }
+  g_rmdir (folder);
+}
+GST_END_TEST;
+
+static void
+animate (GstElement *element, const gchar *property)
+{
+  g_autoptr (GstControlSource) source = gst_lfo_control_source_new ();
+
+  gst_object_add_control_binding (GST_OBJECT (element),
+      gst_direct_control_binding_new (GST_OBJECT (element), property, source));
+}
+
+/* An animated radius is idle, and an animated sigma may come to use amount. */
+GST_START_TEST (test_control_sources_count_as_settings)
+{
+  GstElement *element = gst_element_factory_make ("clconvolve", NULL);
+
+  g_object_set (element, "amount", 2.0, NULL);
+  animate (element, "radius");
+  animate (element, "sigma");
+
+  GstHarness *harness = test_harness_new_with_element (element, NULL);
+
+  assert_warnings (harness, "animation", "radius=1 *");
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_frozen_changes_apply_at_the_thaw)
+{
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 20, 12);
+  GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+
+  g_object_freeze_notify (G_OBJECT (harness->element));
+  g_object_set (harness->element, "sigma", 4.0, NULL);
+  check_frame (harness, &info, in, "");
+  g_object_thaw_notify (G_OBJECT (harness->element));
+  check_frame (harness, &info, in, "sigma=4");
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
@@ -321,6 +427,10 @@ add_control_tests (TCase *tcase)
   tcase_add_test (tcase, test_bad_kernel_at_start);
   tcase_add_test (tcase, test_bad_kernel_while_playing);
   tcase_add_test (tcase, test_doubtful_kernels_warn);
+  tcase_add_test (tcase, test_idle_settings_warn);
+  tcase_add_test (tcase, test_idle_settings_of_clstats_warn);
+  tcase_add_test (tcase, test_control_sources_count_as_settings);
+  tcase_add_test (tcase, test_frozen_changes_apply_at_the_thaw);
   add_family_test (tcase, test_sigma_ramp);
   add_family_test (tcase, test_no_change_waits_for_a_build);
   tcase_add_test (tcase, test_swapping_never_mixes);

@@ -4,7 +4,6 @@
 
 #include "elements/convolve/gstclconvwarnings.h"
 
-#include <math.h>
 #include <string.h>
 
 /* GObject marks the end of a g_object_set() only by sending its notifications,
@@ -57,11 +56,8 @@ gst_clconv_controls_set_property (GstClconvControls *controls, guint id,
         g_value_get_string (value));
     return;
   }
-  if (G_VALUE_HOLDS_DOUBLE (value) && isnan (g_value_get_double (value))) {
-    GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
-        ("%s must be a number, and stays as it was", pspec->name), (NULL));
+  if (!gst_clconv_property_check (controls->element, value, pspec))
     return;
-  }
 
   GST_OBJECT_LOCK (controls->element);
   gst_clconv_property_set (&controls->pending, id, value);

@@ -215,6 +215,7 @@ gst_clconvolve_start (GstBaseTransform *trans)
   }
   gst_clconv_controls_sample (
       &self->controls, GST_CLOCK_TIME_NONE, &self->settings);
+  gst_clconv_warn_of_idle_settings (GST_ELEMENT (self), &self->settings);
   gst_clconv_warn_of_kernel (GST_ELEMENT (self), &self->settings);
   return TRUE;
 }

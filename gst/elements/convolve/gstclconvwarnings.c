@@ -5,6 +5,8 @@
 #include "filter/gstclconvtaps.h"
 
 #define HIGH_GAIN 50
+#define CHROMA (1 << 1 | 1 << 2) /* as components */
+#define KERNELS "kernel kernel-x kernel-y kernel-file"
 
 static gboolean
 is_in_use (const GstClconvFilter *filter, const GstClconvMatrix *taps)
@@ -12,6 +14,90 @@ is_in_use (const GstClconvFilter *filter, const GstClconvMatrix *taps)
   return taps &&
       (taps == filter->matrix || taps == filter->taps_x ||
           taps == filter->taps_y);
+}
+
+/* A control source may take sigma below zero later. */
+static gboolean
+never_sharpens (GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvFilter *filter = &((const GstClconvSettings *) data)->filter;
+  g_autoptr (GstControlBinding) binding =
+      gst_object_get_control_binding (GST_OBJECT (element), "sigma");
+
+  if (filter->kind == GST_CLCONV_FILTER_GAUSSIAN)
+    return filter->sigma >= 0 && !binding;
+  return filter->kind != GST_CLCONV_FILTER_SHARPEN;
+}
+
+static gboolean
+sigma_sharpens (GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvFilter *filter = &((const GstClconvSettings *) data)->filter;
+
+  return filter->kind == GST_CLCONV_FILTER_GAUSSIAN && filter->sigma < 0;
+}
+
+static gboolean
+only_copies (GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvSettings *settings = data;
+
+  return settings->filter.kind == GST_CLCONV_FILTER_IDENTITY;
+}
+
+static gboolean
+only_chroma (GstElement *element, gconstpointer data, const gchar *property)
+{
+  guint components = ((const GstClconvSettings *) data)->filter.components;
+
+  return components && !(components & ~CHROMA);
+}
+
+static gboolean
+is_replaced (GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvSettings *settings = data;
+  GstClconvFilter filter;
+  gint which = 0;
+
+  while (!g_str_equal (gst_clconv_string_get_name (which), property))
+    which++;
+  gst_clconv_settings_get_filter (settings, &filter, NULL);
+  return !is_in_use (&filter, settings->strings[which]->matrix);
+}
+
+/* A new filter adds its name to the rows of the properties that it reads. Only
+ * the first rule that a property breaks is reported. */
+static const GstClconvRule rules[] = {
+  { "sigma sigma-y", .needs = "filter=gaussian|sharpen" },
+  { "radius", .needs = "filter=box|disc|motion" },
+  { "angle", .needs = "filter=motion" },
+  { "divisor bias", .needs = "filter=custom|sobel|scharr|prewitt|laplacian" },
+  { "absolute flip " KERNELS, .needs = "filter=custom" },
+  { "rectangles roi-types roi-margin roi-hold feather",
+      .needs = "region=inside|outside" },
+  { "roi-scale", .needs = "region=inside" },
+  { "roi-scale", .needs = "filter=gaussian" },
+  { "post-messages", .needs = "stats=input|output" },
+
+  { "amount", .is_idle = never_sharpens,
+      "has no effect without filter=sharpen, or a negative sigma" },
+  { "roi-scale", .is_idle = sigma_sharpens,
+      "has no effect without a sigma of 0 or more" },
+  { "border components per-field region", .is_idle = only_copies,
+      "has no effect without a filter other than identity" },
+  { "bias absolute", .is_idle = only_chroma,
+      "has no effect without components other than u and v" },
+  { KERNELS, .is_idle = is_replaced,
+      "has no effect, as only the kernel that was set last is used" },
+  { NULL },
+};
+
+void
+gst_clconv_warn_of_idle_settings (
+    GstElement *element, const GstClconvSettings *settings)
+{
+  gst_clconv_properties_warn (element, rules, settings);
 }
 
 void

@@ -9,6 +9,10 @@
 
 G_BEGIN_DECLS
 
+/* Of each property that is set, and that the others leave without effect. */
+void gst_clconv_warn_of_idle_settings (
+    GstElement *element, const GstClconvSettings *settings);
+
 /* Of a kernel in use that is ambiguous, or whose automatic divisor is small. */
 void gst_clconv_warn_of_kernel (
     GstElement *element, const GstClconvSettings *settings);

@@ -148,14 +148,21 @@ write_header (GstClconvStatsFile *file, GError **error)
   return write_row (file, error);
 }
 
+gboolean
+gst_clconv_stats_file_is_json (const gchar *location)
+{
+  g_autofree gchar *lower_case = g_ascii_strdown (location, -1);
+
+  return g_str_has_suffix (lower_case, ".jsonl");
+}
+
 GstClconvStatsFile *
 gst_clconv_stats_file_open (const gchar *location, GError **error)
 {
-  g_autofree gchar *lower_case = g_ascii_strdown (location, -1);
   GstClconvStatsFile *file = g_new0 (GstClconvStatsFile, 1);
 
   file->location = g_strdup (location);
-  file->json = g_str_has_suffix (lower_case, ".jsonl");
+  file->json = gst_clconv_stats_file_is_json (location);
   file->row = g_string_new (NULL);
   /* O_APPEND: writing resumes at the right place after a row is taken out. */
   file->fd = g_open (

@@ -12,8 +12,10 @@ G_BEGIN_DECLS
 
 typedef struct _GstClconvStatsFile GstClconvStatsFile;
 
-/* Creates or empties @location; a name that ends in ".jsonl" selects JSON
- * Lines. The caller owns the log. */
+/* Whether @location selects JSON Lines, by ending in ".jsonl". */
+gboolean gst_clconv_stats_file_is_json (const gchar *location);
+
+/* Creates or empties @location. The caller owns the log. */
 GstClconvStatsFile *gst_clconv_stats_file_open (
     const gchar *location, GError **error);
 

@@ -234,6 +234,43 @@ gst_clstats_finish (
 }
 
 static gboolean
+is_below_a_millisecond (
+    GstElement *element, gconstpointer location, const gchar *property)
+{
+  guint64 duration;
+
+  g_object_get (element, property, &duration, NULL);
+  return duration > 0 && duration < GST_MSECOND;
+}
+
+static gboolean
+names_other_format (
+    GstElement *element, gconstpointer location, const gchar *property)
+{
+  return location &&
+      g_regex_match_simple ("\\.(json|ndjson|ldjson|jsonlines|tsv|xml|html?|"
+                            "ya?ml|xlsx?|ods|parquet|db|sqlite|gz|xz|zst|zip)$",
+          location, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static gboolean
+logs_csv (GstElement *element, gconstpointer location, const gchar *property)
+{
+  return location && *(const gchar *) location &&
+      !gst_clconv_stats_file_is_json (location);
+}
+
+static const GstClconvRule rules[] = {
+  { "black-duration freeze-duration", .is_idle = is_below_a_millisecond,
+      "is in nanoseconds, and shorter than any frame; a second is 1000000000" },
+  { "location", .is_idle = names_other_format,
+      "gets CSV; a name that ends in .jsonl gets JSON Lines" },
+  { "histogram", .is_idle = logs_csv,
+      "adds nothing to a CSV log; it does to a location that ends in .jsonl" },
+  { NULL },
+};
+
+static gboolean
 gst_clstats_start (GstBaseTransform *transform)
 {
   GstBaseTransformClass *parent = gst_clstats_parent_class;
@@ -245,6 +282,7 @@ gst_clstats_start (GstBaseTransform *transform)
     return FALSE;
 
   g_object_get (self, "location", &location, NULL);
+  gst_clconv_properties_warn (GST_ELEMENT (self), rules, location);
   self->file_failed = FALSE;
   if (!location || !*location)
     return TRUE;
@@ -278,6 +316,13 @@ gst_clstats_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClstats *self = GST_CLSTATS (object);
+
+  if (!gst_clconv_property_check (GST_ELEMENT (self), value, pspec))
+    return;
+  if (id == ID (location) &&
+      GST_PAD_IS_ACTIVE (GST_BASE_TRANSFORM_SINK_PAD (self)))
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("A new location has no effect until the next start"), (NULL));
 
   GST_OBJECT_LOCK (self);
   if (id == ID (location)) {
