@@ -6,6 +6,7 @@
 
 #include "stats/expected.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <locale.h>
 #include <signal.h>
@@ -178,8 +179,31 @@ GST_START_TEST (test_rows_are_not_held_back)
   gst_element_set_state (harness->element, GST_STATE_READY);
   assert_equals_int (count_lines (path), 4);
   gst_element_set_state (harness->element, GST_STATE_PLAYING);
-  assert_equals_int (count_lines (path), 1);
+  assert_equals_int (count_lines (path), 4);
+  gst_harness_push_event (harness, gst_event_new_stream_start ("again"));
+  test_harness_set_info (harness, &info);
+  send_frame (harness, &info, 1, GST_CLOCK_TIME_NONE);
+  assert_equals_int (count_lines (path), 2);
   test_harness_free (harness);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_old_log_stays_without_a_frame)
+{
+  GstVideoInfo info = test_video_info (F (GRAY8), 4, 4);
+
+  path = g_build_filename (directory, fixture_names[__i__], NULL);
+  fail_unless (g_file_set_contents (path, "an older log\n", -1, NULL));
+
+  GstHarness *harness = harness_new (path, "");
+
+  test_harness_set_info (harness, &info);
+  gst_harness_push_event (harness, gst_event_new_eos ());
+  test_harness_free (harness);
+
+  g_autofree gchar *text = read_file (path);
+
+  assert_equals_string (text, "an older log\n");
 }
 GST_END_TEST;
 
@@ -205,7 +229,7 @@ GST_END_TEST;
 
 /* Plays a clip that logs to @location, which must end in the error @code. */
 static void
-expect_error (const gchar *location, GstResourceError code, gint reason)
+expect_error (const gchar *location, GstResourceError code, const gchar *reason)
 {
   g_autoptr (GstElement) pipeline =
       gst_parse_launch ("videotestsrc num-buffers=100 ! "
@@ -227,16 +251,105 @@ expect_error (const gchar *location, GstResourceError code, gint reason)
   assert_equals_string (GST_MESSAGE_SRC_NAME (message), "stats");
   gst_message_parse_error (message, &error, NULL);
   fail_unless (g_error_matches (error, GST_RESOURCE_ERROR, code) &&
-          strstr (error->message, location) &&
-          strstr (error->message, g_strerror (reason)),
+          strstr (error->message, location) && strstr (error->message, reason),
       "%s", error->message);
 }
 
 GST_START_TEST (test_unwritable_path_is_an_error)
 {
   path = g_build_filename (directory, "missing", "log.csv", NULL);
-  expect_error (path, GST_RESOURCE_ERROR_OPEN_WRITE, ENOENT);
-  expect_error (directory, GST_RESOURCE_ERROR_OPEN_WRITE, EISDIR);
+  expect_error (path, GST_RESOURCE_ERROR_OPEN_WRITE, g_strerror (ENOENT));
+  expect_error (directory, GST_RESOURCE_ERROR_OPEN_WRITE, g_strerror (EISDIR));
+}
+GST_END_TEST;
+
+/* Makes the log a pipe, and returns its reading end. */
+static gint
+open_pipe (void)
+{
+  signal (SIGPIPE, SIG_DFL);
+  path = g_build_filename (directory, "log.jsonl", NULL);
+  fail_unless (mkfifo (path, 0600) == 0);
+  return g_open (path, O_RDONLY | O_NONBLOCK, 0);
+}
+
+static void
+assert_error (GstHarness *harness, const gchar *reason)
+{
+  g_autoptr (GstBus) bus = gst_element_get_bus (harness->element);
+  g_autoptr (GstMessage) message =
+      gst_bus_timed_pop_filtered (bus, 100 * GST_SECOND, GST_MESSAGE_ERROR);
+  g_autoptr (GError) error = NULL;
+
+  fail_unless (message != NULL);
+  gst_message_parse_error (message, &error, NULL);
+  fail_unless (strstr (error->message, reason), "%s", error->message);
+}
+
+GST_START_TEST (test_pipe_without_a_reader)
+{
+  close (open_pipe ());
+  expect_error (path, GST_RESOURCE_ERROR_OPEN_WRITE, "nothing reads");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_pipe_whose_reader_leaves)
+{
+  GstVideoInfo info = test_video_info (F (GRAY8), 4, 4);
+  gint reader = open_pipe ();
+  GstHarness *harness = harness_new (path, "");
+  gchar text[18] = "";
+
+  test_harness_set_info (harness, &info);
+  send_frame (harness, &info, 1, 0);
+  fail_unless (read (reader, text, sizeof text - 1) > 0);
+  assert_equals_string (text, "{\"record\":\"frame\"");
+  close (reader);
+  gst_harness_push (harness, frame_new (&info, 2, GST_SECOND));
+  assert_error (harness, "reader has left");
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+static void
+fill_pipe (void)
+{
+  gint writer = g_open (path, O_WRONLY | O_NONBLOCK, 0);
+
+  while (write (writer, "\n", 1) == 1)
+    continue;
+  close (writer);
+}
+
+/* A frame waits for the reader, and stopping does not. */
+GST_START_TEST (test_pipe_whose_reader_stalls)
+{
+  GstVideoInfo info = test_video_info (F (GRAY8), 4, 4);
+  gint reader = open_pipe ();
+  GstHarness *harness = harness_new (path, "");
+  gchar block[8192];
+
+  test_harness_set_info (harness, &info);
+  send_frame (harness, &info, 1, 0);
+  fill_pipe ();
+  gst_harness_push (harness, frame_new (&info, 2, GST_SECOND));
+  g_usleep (G_USEC_PER_SEC * 3 / 2);
+  fail_if (gst_harness_try_pull (harness));
+  fail_unless (read (reader, block, sizeof block) > 0);
+
+  g_autoptr (GstBuffer) out = gst_harness_pull (harness);
+
+  fail_unless (out != NULL);
+
+  /* This frame opens a black run, whose end is written at the stop. */
+  g_object_set (harness->element, "black-duration", (guint64) 0, NULL);
+  send_frame (harness, &info, 0, 2 * GST_SECOND);
+  fill_pipe ();
+  gst_element_set_state (harness->element, GST_STATE_READY);
+  assert_error (harness, "stopped reading");
+  gst_element_set_state (harness->element, GST_STATE_PLAYING);
+  test_harness_free (harness);
+  close (reader);
 }
 GST_END_TEST;
 
@@ -245,7 +358,7 @@ GST_START_TEST (test_full_disk_is_an_error)
 {
   path = g_build_filename (directory, fixture_names[__i__], NULL);
   fail_unless (symlink ("/dev/full", path) == 0);
-  expect_error (path, GST_RESOURCE_ERROR_NO_SPACE_LEFT, ENOSPC);
+  expect_error (path, GST_RESOURCE_ERROR_NO_SPACE_LEFT, g_strerror (ENOSPC));
 }
 GST_END_TEST;
 
@@ -271,7 +384,6 @@ GST_START_TEST (test_half_written_row_is_taken_out)
   fail_unless (g_stat (path, &status) == 0);
   getrlimit (RLIMIT_FSIZE, &usual);
   tight = (struct rlimit){ status.st_size + 20, usual.rlim_max };
-  signal (SIGXFSZ, SIG_IGN);
 
   /* Check writes to a file too, so nothing is asserted under the limit. */
   setrlimit (RLIMIT_FSIZE, &tight);
@@ -299,6 +411,10 @@ log_suite (void)
   tcase_add_test (tcase, test_rows_are_not_held_back);
   tcase_add_test (tcase, test_stop_ends_open_runs);
   tcase_add_test (tcase, test_unwritable_path_is_an_error);
+  tcase_add_loop_test (tcase, test_old_log_stays_without_a_frame, 0, 2);
+  tcase_add_test (tcase, test_pipe_without_a_reader);
+  tcase_add_test (tcase, test_pipe_whose_reader_leaves);
+  tcase_add_test (tcase, test_pipe_whose_reader_stalls);
   tcase_add_loop_test (tcase, test_full_disk_is_an_error, 0, 2);
   tcase_add_loop_test (tcase, test_half_written_row_is_taken_out, 0, 2);
   return suite;

@@ -5,8 +5,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+#define PATIENCE_MS 1000
 
 #define COMPONENT_COLUMNS(c) \
   c "-min", c "-low", c "-median", c "-high", c "-max", c "-mean", \
@@ -28,8 +31,10 @@ static const gchar *const lists[] = { "y-histogram", "u-histogram",
 struct _GstClconvStatsFile {
   gchar *location;
   gint fd;
+  GstPad *pad;
   gboolean json;
-  goffset size; /* of the whole rows */
+  gboolean stale; /* it still holds an older log */
+  goffset size;   /* of the whole rows */
   GString *row;
 };
 
@@ -39,8 +44,48 @@ fail (GstClconvStatsFile *file, const gchar *action, gint code, GError **error)
   g_autofree gchar *name = g_filename_display_name (file->location);
 
   g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code),
-      "Could not %s the log \"%s\": %s", action, name, g_strerror (code));
+      "Could not %s the log \"%s\": %s", action, name,
+      code == ENXIO       ? "nothing reads from it; start a pipe's reader first"
+          : code == EPIPE ? "its reader has left"
+          : code == EAGAIN ? "its reader has stopped reading"
+                           : g_strerror (code));
   return FALSE;
+}
+
+/* As write(), without the signals that would end the whole application. */
+static gssize
+write_quietly (gint fd, const gchar *data, gsize size)
+{
+  sigset_t fatal, before;
+
+  sigemptyset (&fatal);
+  sigaddset (&fatal, SIGPIPE);
+  sigaddset (&fatal, SIGXFSZ);
+  pthread_sigmask (SIG_BLOCK, &fatal, &before);
+
+  gssize written = write (fd, data, size);
+  gint code = errno;
+
+  /* A reader that leaves in mid-write also raises one. */
+  if (written < (gssize) size)
+    sigtimedwait (&fatal, NULL, &(struct timespec){ 0 });
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  errno = code;
+  return written;
+}
+
+/* FALSE if a full pipe would keep the element from stopping. */
+static gboolean
+wait_for_room (GstClconvStatsFile *file)
+{
+  if (g_poll (&(GPollFD){ .fd = file->fd, .events = G_IO_OUT }, 1, PATIENCE_MS))
+    return TRUE;
+
+  GST_OBJECT_LOCK (file->pad);
+  gboolean flushing = GST_PAD_IS_FLUSHING (file->pad);
+  GST_OBJECT_UNLOCK (file->pad);
+
+  return !flushing;
 }
 
 static gboolean
@@ -50,12 +95,12 @@ write_row (GstClconvStatsFile *file, GError **error)
 
   for (gsize done = 0; done < file->row->len;) {
     gssize written =
-        write (file->fd, file->row->str + done, file->row->len - done);
+        write_quietly (file->fd, file->row->str + done, file->row->len - done);
     gint code = written == 0 ? ENOSPC : errno;
 
     if (written > 0) {
       done += written;
-    } else if (code != EINTR) {
+    } else if (code == EAGAIN ? !wait_for_room (file) : code != EINTR) {
       gboolean torn = done > 0 && ftruncate (file->fd, file->size) != 0;
 
       return fail (file, torn ? "finish a row of" : "write to", code, error);
@@ -140,8 +185,14 @@ format_json (
 }
 
 static gboolean
-write_header (GstClconvStatsFile *file, GError **error)
+begin_log (GstClconvStatsFile *file, GError **error)
 {
+  if (file->stale && ftruncate (file->fd, 0) != 0)
+    return fail (file, "empty", errno, error);
+  file->stale = FALSE;
+  if (file->json)
+    return TRUE;
+
   g_string_assign (file->row, "record");
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     g_string_append_printf (file->row, ",%s", columns[i]);
@@ -157,22 +208,27 @@ gst_clconv_stats_file_is_json (const gchar *location)
 }
 
 GstClconvStatsFile *
-gst_clconv_stats_file_open (const gchar *location, GError **error)
+gst_clconv_stats_file_open (const gchar *location, GstPad *pad, GError **error)
 {
   GstClconvStatsFile *file = g_new0 (GstClconvStatsFile, 1);
+  GStatBuf status;
 
   file->location = g_strdup (location);
+  file->pad = pad;
   file->json = gst_clconv_stats_file_is_json (location);
   file->row = g_string_new (NULL);
-  /* O_APPEND: writing resumes at the right place after a row is taken out. */
+  /* O_APPEND: writing resumes at the right place after a row is taken out.
+   * O_NONBLOCK: a pipe with no reader fails at once. */
   file->fd = g_open (
-      location, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+      location, O_WRONLY | O_CREAT | O_NONBLOCK | O_APPEND | O_CLOEXEC, 0666);
 
-  if (file->fd < 0)
+  if (file->fd < 0 || fstat (file->fd, &status) != 0) {
     fail (file, "open", errno, error);
-  else if (file->json || write_header (file, error))
-    return file;
-
+  } else {
+    file->stale = S_ISREG (status.st_mode) && status.st_size > 0;
+    if (file->stale || begin_log (file, error))
+      return file;
+  }
   gst_clconv_stats_file_close (file, NULL);
   return NULL;
 }
@@ -181,6 +237,8 @@ gboolean
 gst_clconv_stats_file_write (GstClconvStatsFile *file, const gchar *record,
     const GstStructure *fields, GError **error)
 {
+  if (file->stale && !begin_log (file, error))
+    return FALSE;
   if (file->json)
     format_json (file, record, fields);
   else

@@ -15,9 +15,11 @@ typedef struct _GstClconvStatsFile GstClconvStatsFile;
 /* Whether @location selects JSON Lines, by ending in ".jsonl". */
 gboolean gst_clconv_stats_file_is_json (const gchar *location);
 
-/* Creates or empties @location. The caller owns the log. */
+/* Opens @location, whose old contents stay until the first record. The caller
+ * owns the log. A pipe's slow reader is waited for, but not for long once @pad,
+ * which must outlive the log, is flushing. */
 GstClconvStatsFile *gst_clconv_stats_file_open (
-    const gchar *location, GError **error);
+    const gchar *location, GstPad *pad, GError **error);
 
 /* Appends @fields as a record of the kind @record. A record that cannot be
  * written whole is taken out again. */

@@ -287,7 +287,8 @@ gst_clstats_start (GstBaseTransform *transform)
   if (!location || !*location)
     return TRUE;
 
-  self->file = gst_clconv_stats_file_open (location, &error);
+  self->file = gst_clconv_stats_file_open (
+      location, GST_BASE_TRANSFORM_SRC_PAD (self), &error);
   if (!self->file) {
     post_file_error (self, error);
     parent->stop (transform);
@@ -368,7 +369,8 @@ install_properties (GObjectClass *klass)
           "Add a histogram of 256 bins for each component", FALSE, live));
   g_object_class_install_property (klass, ID (location),
       g_param_spec_string ("location", "Location",
-          "A log, written anew at each start: CSV, or JSON Lines for .jsonl",
+          "A log, replaced at a run's first frame: CSV, or JSON Lines for "
+          ".jsonl",
           NULL,
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
               GST_PARAM_MUTABLE_READY));
