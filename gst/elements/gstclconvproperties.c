@@ -60,6 +60,8 @@ show (GstElement *element, const gchar *name)
   g_object_get_property (G_OBJECT (element), name, &value);
   if (G_VALUE_HOLDS_DOUBLE (&value))
     return g_strdup_printf ("%g", g_value_get_double (&value));
+  if (G_VALUE_HOLDS_FLAGS (&value) && !g_value_get_flags (&value))
+    return g_strdup ("0"); /* GStreamer would give its description */
   if (!G_VALUE_HOLDS_STRING (&value))
     return gst_value_serialize (&value);
 
@@ -67,6 +69,28 @@ show (GstElement *element, const gchar *name)
   g_autofree gchar *start = g_strdup_printf ("\"%.200s\"", text ? text : "");
 
   return g_utf8_make_valid (g_strdelimit (start, "\r\n", ' '), -1);
+}
+
+void
+gst_clconv_properties_log (GstElement *element, GstDebugCategory *category)
+{
+  if (!category || gst_debug_category_get_threshold (category) < GST_LEVEL_INFO)
+    return;
+
+  guint n_pspecs;
+  g_autofree GParamSpec **pspecs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &n_pspecs);
+  g_autoptr (GString) line = g_string_new ("settings:");
+
+  for (guint i = 0; i < n_pspecs; i++) {
+    if (pspecs[i]->owner_type != G_OBJECT_TYPE (element))
+      continue;
+
+    g_autofree gchar *value = show (element, pspecs[i]->name);
+
+    g_string_append_printf (line, " %s=%s", pspecs[i]->name, value);
+  }
+  GST_CAT_INFO_OBJECT (category, element, "%s", line->str);
 }
 
 static gboolean

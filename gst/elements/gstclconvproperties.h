@@ -24,6 +24,10 @@ void gst_clconv_property_set (gpointer settings, guint id, const GValue *value);
 gboolean gst_clconv_property_check (
     GstElement *element, const GValue *value, const GParamSpec *pspec);
 
+/* Logs the element's own properties in one line, at the INFO level. */
+void gst_clconv_properties_log (
+    GstElement *element, GstDebugCategory *category);
+
 /* When some properties do nothing, or not what they seem to. */
 typedef struct {
   const gchar *properties; /* split by spaces; NULL ends a table */

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+GST_DEBUG_CATEGORY_EXTERN (gst_clconvolve_debug);
+
 /* GObject marks the end of a g_object_set() only by sending its notifications,
  * and holds those back while any thread is inside one. By the time they arrive
  * another may have begun, as a control source does for each frame. So this
@@ -134,6 +136,7 @@ commit (GstClconvControls *controls)
   }
   GST_OBJECT_UNLOCK (controls->element);
 
+  gst_clconv_properties_log (controls->element, gst_clconvolve_debug);
   gst_clconv_warn_of_kernel (controls->element, &new_kernel);
   if (ignored)
     GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,

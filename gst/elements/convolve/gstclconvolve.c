@@ -20,6 +20,9 @@
 #include "base/gstclconvstatsmeta.h"
 #include "ops/regions/gstclconvregions.h"
 
+GST_DEBUG_CATEGORY (gst_clconvolve_debug);
+#define GST_CAT_DEFAULT gst_clconvolve_debug
+
 /* What finish needs to know of a frame's settings. */
 typedef struct {
   GstClconvStatsSource stats;
@@ -36,6 +39,7 @@ struct _GstClconvolve {
   GstClconvConvolver *convolver;
   GstClconvRegions *regions;
   GstClconvRoiTracker *tracker;
+  guint logged_rois; /* their number, plus 1 */
 };
 
 G_DEFINE_TYPE (GstClconvolve, gst_clconvolve, GST_TYPE_CLCONV_BASE)
@@ -123,6 +127,21 @@ gst_clconvolve_before_transform (GstBaseTransform *trans, GstBuffer *input)
   gst_clconv_roi_tracker_add_frame (self->tracker, &self->settings.rois, input);
 }
 
+static void
+log_rois (GstClconvolve *self, const GArray *rois)
+{
+  if (self->logged_rois != rois->len + 1)
+    GST_DEBUG_OBJECT (self, "ROIs in use: %u", rois->len);
+  self->logged_rois = rois->len + 1;
+
+  for (guint i = 0; i < rois->len; i++) {
+    const GstClconvRect *rect = &g_array_index (rois, GstClconvRoi, i).rect;
+
+    GST_LOG_OBJECT (self, "ROI %d,%d,%d,%d", rect->x0, rect->y0,
+        rect->x1 - rect->x0, rect->y1 - rect->y0);
+  }
+}
+
 /* Returns whether any pixel may change. */
 static gboolean
 enqueue_filter (
@@ -146,9 +165,11 @@ enqueue_filter (
       !gst_clconv_settings_get_filter (settings, &filter, &batch->error))
     return FALSE;
 
-  if (settings->region != GST_CLCONV_REGION_FRAME)
+  if (settings->region != GST_CLCONV_REGION_FRAME) {
+    log_rois (self, rois);
     return gst_clconv_regions_enqueue (
         self->regions, batch, &filter, scan, &set, &job->src, &job->dst);
+  }
 
   gst_clconv_convolver_enqueue (
       self->convolver, batch, &filter, scan, &job->src, &job->dst, NULL, 0);
@@ -215,6 +236,7 @@ gst_clconvolve_start (GstBaseTransform *trans)
   }
   gst_clconv_controls_sample (
       &self->controls, GST_CLOCK_TIME_NONE, &self->settings);
+  gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
   gst_clconv_warn_of_idle_settings (GST_ELEMENT (self), &self->settings);
   gst_clconv_warn_of_kernel (GST_ELEMENT (self), &self->settings);
   return TRUE;
@@ -283,6 +305,9 @@ gst_clconvolve_class_init (GstClconvolveClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstClconvBaseClass *base_class = GST_CLCONV_BASE_CLASS (klass);
+
+  GST_DEBUG_CATEGORY_INIT (gst_clconvolve_debug, "clconvolve", 0,
+      "the settings in force, and the ROIs in use");
 
   object_class->set_property = gst_clconvolve_set_property;
   object_class->get_property = gst_clconvolve_get_property;

@@ -23,6 +23,9 @@
 #include "base/gstclconvstatsmeta.h"
 #include "ops/stats/gstclconvsurvey.h"
 
+GST_DEBUG_CATEGORY_STATIC (gst_clstats_debug);
+#define GST_CAT_DEFAULT gst_clstats_debug
+
 #define DEFAULT_BLACK_LEVEL 0.10
 #define DEFAULT_BLACK_RATIO 0.98
 #define DEFAULT_FREEZE_NOISE 0.001
@@ -98,6 +101,7 @@ report_event (GstStructure *event, gpointer user_data)
 {
   GstClstats *self = user_data;
 
+  GST_DEBUG_OBJECT (self, "%" GST_PTR_FORMAT, event);
   write_record (self, gst_structure_get_string (event, "type"), event);
   gst_element_post_message (
       GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), event));
@@ -282,6 +286,7 @@ gst_clstats_start (GstBaseTransform *transform)
     return FALSE;
 
   g_object_get (self, "location", &location, NULL);
+  gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
   gst_clconv_properties_warn (GST_ELEMENT (self), rules, location);
   self->file_failed = FALSE;
   if (!location || !*location)
@@ -317,11 +322,11 @@ gst_clstats_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstClstats *self = GST_CLSTATS (object);
+  gboolean running = gst_pad_is_active (GST_BASE_TRANSFORM_SINK_PAD (self));
 
   if (!gst_clconv_property_check (GST_ELEMENT (self), value, pspec))
     return;
-  if (id == ID (location) &&
-      GST_PAD_IS_ACTIVE (GST_BASE_TRANSFORM_SINK_PAD (self)))
+  if (id == ID (location) && running)
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
         ("A new location has no effect until the next start"), (NULL));
 
@@ -333,6 +338,8 @@ gst_clstats_set_property (
     gst_clconv_property_set (&self->settings, id, value);
   }
   GST_OBJECT_UNLOCK (self);
+  if (running)
+    gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
 }
 
 static void
@@ -403,6 +410,9 @@ gst_clstats_class_init (GstClstatsClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstClconvBaseClass *base_class = GST_CLCONV_BASE_CLASS (klass);
+
+  GST_DEBUG_CATEGORY_INIT (gst_clstats_debug, "clconvstats", 0,
+      "the settings in force, and each event");
 
   object_class->set_property = gst_clstats_set_property;
   object_class->get_property = gst_clstats_get_property;
