@@ -9,6 +9,24 @@
 
 G_BEGIN_DECLS
 
+/**
+ * GstClconvFilterKind:
+ * @GST_CLCONV_FILTER_GAUSSIAN: Gaussian blur
+ * @GST_CLCONV_FILTER_BOX: the mean of a square
+ * @GST_CLCONV_FILTER_DISC: the mean of a circle
+ * @GST_CLCONV_FILTER_MOTION: the mean of a bar one pixel thick
+ * @GST_CLCONV_FILTER_SHARPEN: unsharp mask
+ * @GST_CLCONV_FILTER_SOBEL: the magnitude of the Sobel gradient
+ * @GST_CLCONV_FILTER_SCHARR: the magnitude of the Scharr gradient
+ * @GST_CLCONV_FILTER_PREWITT: the magnitude of the Prewitt gradient
+ * @GST_CLCONV_FILTER_LAPLACIAN: the magnitude of the 4-neighbour Laplacian
+ * @GST_CLCONV_FILTER_IDENTITY: a copy
+ * @GST_CLCONV_FILTER_CUSTOM: the kernel given
+ *
+ * The values of #GstClconvolve:filter.
+ *
+ * Since: 0.1
+ */
 typedef enum {
   GST_CLCONV_FILTER_GAUSSIAN,
   GST_CLCONV_FILTER_BOX,
@@ -23,7 +41,19 @@ typedef enum {
   GST_CLCONV_FILTER_CUSTOM,
 } GstClconvFilterKind;
 
-/* In the order of the kernels' BORDER_ values. */
+/**
+ * GstClconvBorder:
+ * @GST_CLCONV_BORDER_MIRROR: `dcb|abcd`
+ * @GST_CLCONV_BORDER_REFLECT: `cba|abcd`
+ * @GST_CLCONV_BORDER_REPLICATE: `aaa|abcd`
+ * @GST_CLCONV_BORDER_WRAP: `bcd|abcd`
+ * @GST_CLCONV_BORDER_BLACK: the format's opaque black
+ *
+ * What lies beyond the left edge of `abcd`, and likewise the others. In the
+ * order of the kernels' BORDER_ values.
+ *
+ * Since: 0.1
+ */
 typedef enum {
   GST_CLCONV_BORDER_MIRROR,
   GST_CLCONV_BORDER_REFLECT,

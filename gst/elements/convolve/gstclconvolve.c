@@ -3,14 +3,28 @@
 /**
  * SECTION:element-clconvolve
  * @title: clconvolve
+ * @see_also: clstats, gaussianblur
  *
  * Blurs, sharpens, finds edges or applies any convolution kernel on an OpenCL
  * device, and measures each frame.
  *
- * ## Example launch line
+ * It can keep to the inside or the outside of boxes, which are fixed or come
+ * from #GstVideoRegionOfInterestMeta and GstAnalytics detections. Properties
+ * may change while playing, and each frame sees whole g_object_set() calls.
+ *
+ * ## Example launch lines
  * |[
- * gst-launch-1.0 videotestsrc ! clconvolve sigma=4 ! autovideosink
+ * gst-launch-1.0 videotestsrc ! clconvolve sigma=4 ! videoconvert \
+ *     ! autovideosink
  * ]|
+ * This blurs the whole picture.
+ * |[
+ * gst-launch-1.0 videotestsrc ! clconvolve kernel="0 -1 0; -1 5 -1; 0 -1 0" \
+ *     region=inside rectangles=40,30,100,60 ! videoconvert ! autovideosink
+ * ]|
+ * This sharpens one box, with a kernel of your own.
+ *
+ * Since: 0.1
  */
 
 #include "elements/convolve/gstclconvolve.h"

@@ -12,15 +12,66 @@
 
 /* Name, nick and blurb, in the order of GstClconvString. */
 static const gchar *const strings[GST_CLCONV_N_STRINGS][3] = {
+  /**
+   * GstClconvolve:kernel:
+   *
+   * A matrix of up to 127x127, with rows split by `;` or line breaks. Of the
+   * kernel properties, the last one set is used.
+   *
+   * Since: 0.1
+   */
   { "kernel", "Kernel",
       "A matrix of up to 127x127, such as \"0 -1 0; -1 5 -1; 0 -1 0\"" },
+
+  /**
+   * GstClconvolve:kernel-x:
+   *
+   * Up to 2049 horizontal taps of a separable kernel. Unset, it is `1`.
+   *
+   * Since: 0.1
+   */
   { "kernel-x", "Horizontal taps",
       "Up to 2049 horizontal taps of a separable kernel" },
+
+  /**
+   * GstClconvolve:kernel-y:
+   *
+   * Up to 2049 vertical taps of a separable kernel. Unset, it is `1`.
+   *
+   * Since: 0.1
+   */
   { "kernel-y", "Vertical taps",
       "Up to 2049 vertical taps of a separable kernel" },
+
+  /**
+   * GstClconvolve:kernel-file:
+   *
+   * A text or CSV file that holds #GstClconvolve:kernel. It is read when it is
+   * set, and again at each start.
+   *
+   * Since: 0.1
+   */
   { "kernel-file", "Kernel file", "A text or CSV file that holds the matrix" },
+
+  /**
+   * GstClconvolve:rectangles:
+   *
+   * Fixed boxes, as `x,y,w,h;...` in whole pixels. Malformed ones are an error,
+   * while playing too.
+   *
+   * Since: 0.1
+   */
   { "rectangles", "Rectangles",
       "Fixed boxes, as x,y,w,h;..., beside those in the frame's metadata" },
+
+  /**
+   * GstClconvolve:roi-types:
+   *
+   * The labels of the metadata boxes to use, split by commas and matched
+   * exactly. Unset, all are used.
+   *
+   * Since: 0.1
+   */
   { "roi-types", "ROI types",
       "Comma-separated labels of the metadata boxes to use; unset, all" },
 };
@@ -63,7 +114,14 @@ static const GEnumValue region_values[] = {
   { 0 },
 };
 
-/* In the order of GST_CLCONV_COMPONENT_NAMES. */
+/**
+ * GstClconvComponents:
+ *
+ * A set of components, in the order of GST_CLCONV_COMPONENT_NAMES. Grey is `y`,
+ * and the empty set, `auto`, is what suits the filter.
+ *
+ * Since: 0.1
+ */
 static const GFlagsValue component_values[] = {
   { 0, "What suits the filter", "auto" },
   { 1 << 0, "Luma or grey", "y" },
@@ -90,52 +148,153 @@ install_filter_properties (GObjectClass *klass)
 {
   const GstClconvFilter initial = GST_CLCONV_FILTER_INIT;
 
+  /**
+   * GstClconvolve:filter:
+   *
+   * The filter to apply. Setting a kernel selects `custom`.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.kind),
       g_param_spec_enum ("filter", "Filter", "The filter to apply",
           ENUM ("GstClconvFilterKind", filter_values), initial.kind, FLAGS));
+
+  /**
+   * GstClconvolve:sigma:
+   *
+   * The standard deviation of `gaussian` and `sharpen`, in pixels; 0 copies.
+   * Under `gaussian`, a negative value sharpens.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.sigma),
       g_param_spec_double ("sigma", "Sigma",
           "Standard deviation in pixels (gaussian, sharpen); a negative one "
           "sharpens",
           -GST_CLCONV_MAX_SIGMA, GST_CLCONV_MAX_SIGMA, initial.sigma, NUMBER));
+
+  /**
+   * GstClconvolve:sigma-y:
+   *
+   * The vertical sigma. Any negative value follows #GstClconvolve:sigma.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.sigma_y),
       g_param_spec_double ("sigma-y", "Vertical sigma",
           "Vertical standard deviation; a negative one follows sigma",
           -GST_CLCONV_MAX_SIGMA, GST_CLCONV_MAX_SIGMA, initial.sigma_y,
           NUMBER));
+
+  /**
+   * GstClconvolve:radius:
+   *
+   * The shape is 2 radius + 1 pixels across, which need not be whole. Up to
+   * 1024 for `box`, and 63 for `disc` and `motion`.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.radius),
       g_param_spec_double ("radius", "Radius",
           "The shape is 2 radius + 1 pixels across (box; disc and motion, to "
           "63)",
           0, GST_CLCONV_MAX_BOX_RADIUS, initial.radius, NUMBER));
+
+  /**
+   * GstClconvolve:angle:
+   *
+   * The direction of `motion`, in degrees anticlockwise from horizontal.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.angle),
       g_param_spec_double ("angle", "Angle",
           "Degrees anticlockwise from horizontal (motion)", -1e6, 1e6,
           initial.angle, NUMBER));
+
+  /**
+   * GstClconvolve:amount:
+   *
+   * The strength of `sharpen`, which gives in + amount (in - Gaussian).
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.amount),
       g_param_spec_double ("amount", "Amount",
           "Strength of sharpen: in + amount (in - gaussian)", -100, 100,
           initial.amount, NUMBER));
+
+  /**
+   * GstClconvolve:divisor:
+   *
+   * What `custom` and the edge filters divide by. 0 is the magnitude of the
+   * taps' sum, or 1 if they sum to zero.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.divisor),
       g_param_spec_double ("divisor", "Divisor",
           "What the sum is divided by (custom, edges); 0 is the magnitude of "
           "the taps' sum, or 1 if they sum to zero",
           -G_MAXDOUBLE, G_MAXDOUBLE, initial.divisor, NUMBER));
+
+  /**
+   * GstClconvolve:absolute:
+   *
+   * Whether `custom` takes the magnitude after dividing.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.absolute),
       g_param_spec_boolean ("absolute", "Absolute",
           "Take the magnitude after dividing (custom)", FALSE, FLAGS));
+
+  /**
+   * GstClconvolve:bias:
+   *
+   * What `custom` and the edge filters add last, in 8-bit units. Chroma gets
+   * none.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.bias),
       g_param_spec_double ("bias", "Bias",
           "Added last, in 8-bit units (custom, edges)", -1e6, 1e6, initial.bias,
           NUMBER));
+
+  /**
+   * GstClconvolve:flip:
+   *
+   * Whether `custom` turns its kernel by 180 degrees. Unturned is correlation,
+   * as in OpenCV and FFmpeg.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.flip),
       g_param_spec_boolean ("flip", "Flip",
           "Turn the kernel by 180 degrees: convolution, not correlation "
           "(custom)",
           FALSE, FLAGS));
+
+  /**
+   * GstClconvolve:border:
+   *
+   * What the taps find beyond the frame.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.border),
       g_param_spec_enum ("border", "Border", "What lies beyond the frame",
           ENUM ("GstClconvBorder", border_values), initial.border, FLAGS));
+
+  /**
+   * GstClconvolve:components:
+   *
+   * The components to filter; the others are copied. Selecting none that the
+   * format has is an error.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (filter.components),
       g_param_spec_flags ("components", "Components",
           "The components to filter; the others are copied",
@@ -147,23 +306,66 @@ install_filter_properties (GObjectClass *klass)
 static void
 install_region_properties (GObjectClass *klass)
 {
+  /**
+   * GstClconvolve:region:
+   *
+   * Whether to filter the whole frame, or inside or outside the boxes. Other
+   * pixels are copied bit for bit.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (region),
       g_param_spec_enum ("region", "Region", "Where to filter",
           ENUM ("GstClconvRegion", region_values), GST_CLCONV_REGION_FRAME,
           FLAGS));
+
+  /**
+   * GstClconvolve:roi-margin:
+   *
+   * Grows each box left and right by this fraction of its width, and up and
+   * down by this fraction of its height.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (rois.roi_margin),
       g_param_spec_double ("roi-margin", "ROI margin",
           "Grow each box on every side by this fraction of its size", 0, 100, 0,
           NUMBER));
+
+  /**
+   * GstClconvolve:roi-hold:
+   *
+   * For how many frames a metadata box stays in use after the one that carried
+   * it.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (rois.roi_hold),
       g_param_spec_uint ("roi-hold", "ROI hold",
           "Keep using a metadata box for this many more frames", 0, G_MAXINT, 0,
           NUMBER));
+
+  /**
+   * GstClconvolve:roi-scale:
+   *
+   * With `gaussian` and `inside`, a box's sigma is at least this fraction of
+   * its longer side.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (rois.roi_scale),
       g_param_spec_double ("roi-scale", "ROI scale",
           "A box's sigma is at least this fraction of its longer side "
           "(gaussian, inside)",
           0, 100, 0, NUMBER));
+
+  /**
+   * GstClconvolve:feather:
+   *
+   * The width of the linear blend outside each box, in pixels.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (feather),
       g_param_spec_uint ("feather", "Feather",
           "Pixels of linear blend outside each box", 0, GST_CLCONV_MAX_FEATHER,
@@ -179,13 +381,39 @@ gst_clconv_settings_install_properties (GObjectClass *klass)
         g_param_spec_string (
             strings[i][0], strings[i][1], strings[i][2], NULL, FLAGS));
   install_region_properties (klass);
+
+  /**
+   * GstClconvolve:per-field:
+   *
+   * Whether each field of an interlaced frame is filtered as a picture of its
+   * own.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (per_field),
       g_param_spec_boolean ("per-field", "Per field",
           "Filter the fields of interlaced frames apart", TRUE, FLAGS));
+
+  /**
+   * GstClconvolve:stats:
+   *
+   * The frame that the `GstClconvStatsMeta` of each output describes.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (stats),
       g_param_spec_enum ("stats", "Statistics", "Which frame to measure",
           ENUM ("GstClconvStatsSource", stats_values), GST_CLCONV_STATS_OUTPUT,
           FLAGS));
+
+  /**
+   * GstClconvolve:post-messages:
+   *
+   * Whether each frame's statistics are also posted, as the element message
+   * `clconv-stats`.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
           "Post each frame's statistics on the bus", FALSE, FLAGS));

@@ -11,12 +11,32 @@
 
 G_BEGIN_DECLS
 
+/**
+ * GstClconvStatsSource:
+ * @GST_CLCONV_STATS_NONE: measure nothing
+ * @GST_CLCONV_STATS_INPUT: measure the input frame
+ * @GST_CLCONV_STATS_OUTPUT: measure the output frame
+ *
+ * The values of #GstClconvolve:stats.
+ *
+ * Since: 0.1
+ */
 typedef enum {
   GST_CLCONV_STATS_NONE,
   GST_CLCONV_STATS_INPUT,
   GST_CLCONV_STATS_OUTPUT,
 } GstClconvStatsSource;
 
+/**
+ * GstClconvRegion:
+ * @GST_CLCONV_REGION_FRAME: the whole frame
+ * @GST_CLCONV_REGION_INSIDE: inside the boxes; with none, nothing
+ * @GST_CLCONV_REGION_OUTSIDE: outside the boxes; with none, everything
+ *
+ * The values of #GstClconvolve:region.
+ *
+ * Since: 0.1
+ */
 typedef enum {
   GST_CLCONV_REGION_FRAME,
   GST_CLCONV_REGION_INSIDE,

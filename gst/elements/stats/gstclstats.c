@@ -3,16 +3,21 @@
 /**
  * SECTION:element-clstats
  * @title: clstats
+ * @see_also: clconvolve, videoanalyse
  *
  * Measures each frame on an OpenCL device and leaves its pixels alone. The
  * figures go into the buffer's GstClconvStatsMeta, a `clconv-stats` message and
  * an optional log; black and frozen stretches give `clconv-event` messages.
  * docs/statistics.md defines every field.
  *
+ * ## Example launch line
  * |[
  * gst-launch-1.0 filesrc location=in.mp4 ! decodebin \
  *     ! clstats location=qc.csv ! fakesink
  * ]|
+ * This logs every frame of a file, and its black and frozen stretches.
+ *
+ * Since: 0.1
  */
 
 #include "elements/stats/gstclstats.h"
@@ -368,12 +373,37 @@ install_properties (GObjectClass *klass)
 {
   const GParamFlags live = GST_CLCONV_PARAM_LIVE;
 
+  /**
+   * GstClstats:post-messages:
+   *
+   * Whether each frame's statistics are posted. Events always are.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
           "Post each frame's statistics on the bus", TRUE, live));
+
+  /**
+   * GstClstats:histogram:
+   *
+   * Whether the statistics hold a histogram of 256 bins for each component. A
+   * CSV log has no room for them.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (histogram),
       g_param_spec_boolean ("histogram", "Histogram",
           "Add a histogram of 256 bins for each component", FALSE, live));
+
+  /**
+   * GstClstats:location:
+   *
+   * A log of frames and events: JSON Lines if it ends in `.jsonl`, else CSV. It
+   * is opened at each start, and emptied at the first frame.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (location),
       g_param_spec_string ("location", "Location",
           "A log, replaced at a run's first frame: CSV, or JSON Lines for "
@@ -381,23 +411,64 @@ install_properties (GObjectClass *klass)
           NULL,
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
               GST_PARAM_MUTABLE_READY));
+
+  /**
+   * GstClstats:black-level:
+   *
+   * A pixel is black up to this fraction of the luma range.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (limits.black_level),
       g_param_spec_double ("black-level", "Black level",
           "A pixel is black up to this fraction of the luma range", 0, 1,
           DEFAULT_BLACK_LEVEL, live));
+
+  /**
+   * GstClstats:black-ratio:
+   *
+   * A frame is black when at least this share of its pixels is.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (black_ratio),
       g_param_spec_double ("black-ratio", "Black ratio",
           "A frame is black when this share of its pixels is", 0, 1,
           DEFAULT_BLACK_RATIO, live));
+
+  /**
+   * GstClstats:black-duration:
+   *
+   * The shortest black run to report, in nanoseconds.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (black_duration),
       g_param_spec_uint64 ("black-duration", "Black duration",
           "Report black stretches of at least this many nanoseconds", 0,
           G_MAXUINT64, DEFAULT_DURATION, live));
+
+  /**
+   * GstClstats:freeze-noise:
+   *
+   * A frame is still up to this mean absolute difference from the first of its
+   * run, as a fraction of all code values.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (limits.freeze_noise),
       g_param_spec_double ("freeze-noise", "Freeze noise",
           "A frame is still up to this mean difference from the first of its "
           "run, as a fraction of all code values",
           0, 1, DEFAULT_FREEZE_NOISE, live));
+
+  /**
+   * GstClstats:freeze-duration:
+   *
+   * The shortest frozen run to report, in nanoseconds.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (klass, ID (freeze_duration),
       g_param_spec_uint64 ("freeze-duration", "Freeze duration",
           "Report frozen stretches of at least this many nanoseconds", 0,
