@@ -62,7 +62,24 @@ def opencv(expression):
     return eval(expression, {**vars(cv2), "array": numpy.array, "src": src}).tobytes()
 
 
-PEERS = {"gaussianblur": gaussianblur, "cvsmooth": cvsmooth, "FFmpeg": ffmpeg, "OpenCV": opencv}
+def scipy(expression):
+    if not importlib.util.find_spec("scipy"):
+        raise unittest.SkipTest("no scipy")
+    import numpy
+    from scipy import ndimage, signal
+
+    src = numpy.frombuffer(NOISE, numpy.uint8).reshape(HEIGHT, WIDTH).astype(float)
+    result = eval(expression, {"ndimage": ndimage, "signal": signal, "src": src})
+    return result.round().astype(numpy.uint8).tobytes()
+
+
+PEERS = {
+    "gaussianblur": gaussianblur,
+    "cvsmooth": cvsmooth,
+    "FFmpeg": ffmpeg,
+    "OpenCV": opencv,
+    "SciPy": scipy,
+}
 
 
 class Migrating(unittest.TestCase):

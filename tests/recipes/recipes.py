@@ -74,10 +74,23 @@ class Pipelines(unittest.TestCase):
                 if word.startswith("location="):
                     path = Path(folder, word.partition("=")[2])
                     self.assertGreater(path.stat().st_size, 0, report)
+                    # A log has its header even if no frame was measured.
+                    if path.suffix == ".csv":
+                        self.assertIn("\nframe,", path.read_text("utf-8"), report)
 
     def test_pipelines_are_found(self):
         pages = {name.partition("_line_")[0] for name, _ in shown_pipelines()}
         self.assertLessEqual({"recipes", "kernels", "clconvolve"}, pages)
+
+    def test_debug_log_tells_the_settings(self):
+        command = (
+            "gst-launch-1.0 --gst-debug=clconv*:5 videotestsrc num-buffers=1 ! clconvolve sigma=2 "
+            "region=inside rectangles=1,1,9,9 ! clstats black-level=0.2 ! fakesink"
+        )
+        log = subprocess.run(command.split(), capture_output=True, text=True, timeout=240).stderr
+        self.assertRegex(log, "clconvolve .* settings: filter=gaussian sigma=2 .* region=inside")
+        self.assertRegex(log, "clconvolve .* ROIs in use: 1")
+        self.assertRegex(log, "clconvstats .* settings: .* black-level=0.2")
 
     def test_every_property_is_documented(self):
         inspected = subprocess.check_output(["gst-inspect-1.0", "clconvolve"], text=True)

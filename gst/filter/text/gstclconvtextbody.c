@@ -207,7 +207,7 @@ apply_code (GstClconvParser *self, const GMatchInfo *code)
   g_autofree gchar *text = g_match_info_fetch (code, 0);
   g_autofree gchar *factor = g_match_info_fetch_named (code, "factor");
   g_autofree gchar *sign = g_match_info_fetch_named (code, "operator");
-  gboolean divides = g_strcmp0 (sign, "/") == 0;
+  gboolean divides = factor && g_strcmp0 (sign, "/") == 0;
   gdouble value = factor && *factor ? gst_clconv_number_value (factor) : 1;
 
   self->cast_to_integer |= matches ("\\bu?int[\\d_]*+\\b", text);
