@@ -2,8 +2,6 @@
 
 #include "elements/gstclconvproperties.h"
 
-#include <math.h>
-
 #define FIELD(type) G_STRUCT_MEMBER (type, settings, id - 1)
 
 void
@@ -38,17 +36,6 @@ gst_clconv_property_set (gpointer settings, guint id, const GValue *value)
     FIELD (gint) = g_value_get_enum (value);
   else
     FIELD (guint) = g_value_get_flags (value);
-}
-
-gboolean
-gst_clconv_property_check (
-    GstElement *element, const GValue *value, const GParamSpec *pspec)
-{
-  if (!G_VALUE_HOLDS_DOUBLE (value) || !isnan (g_value_get_double (value)))
-    return TRUE;
-  GST_ELEMENT_WARNING (element, RESOURCE, SETTINGS,
-      ("%s must be a number, and stays as it was", pspec->name), (NULL));
-  return FALSE;
 }
 
 /* The value as text, cut to a length that suits a message. */

@@ -19,12 +19,8 @@ G_BEGIN_DECLS
 void gst_clconv_property_get (gconstpointer settings, guint id, GValue *value);
 void gst_clconv_property_set (gpointer settings, guint id, const GValue *value);
 
-/* FALSE, with a warning on the bus, for NaN, which passes GObject's ranges. No
- * lock may be held, here or below. */
-gboolean gst_clconv_property_check (
-    GstElement *element, const GValue *value, const GParamSpec *pspec);
-
-/* Logs the element's own properties in one line, at the INFO level. */
+/* Logs the element's own properties in one line, at the INFO level. No lock
+ * may be held, here or below. */
 void gst_clconv_properties_log (
     GstElement *element, GstDebugCategory *category);
 

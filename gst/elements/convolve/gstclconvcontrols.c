@@ -58,8 +58,6 @@ gst_clconv_controls_set_property (GstClconvControls *controls, guint id,
         g_value_get_string (value));
     return;
   }
-  if (!gst_clconv_property_check (controls->element, value, pspec))
-    return;
 
   GST_OBJECT_LOCK (controls->element);
   gst_clconv_property_set (&controls->pending, id, value);

@@ -329,8 +329,6 @@ gst_clstats_set_property (
   GstClstats *self = GST_CLSTATS (object);
   gboolean running = gst_pad_is_active (GST_BASE_TRANSFORM_SINK_PAD (self));
 
-  if (!gst_clconv_property_check (GST_ELEMENT (self), value, pspec))
-    return;
   if (id == ID (location) && running)
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
         ("A new location has no effect until the next start"), (NULL));
