@@ -10,6 +10,8 @@ kernel_files = files(
   'common/quads.h',
   'common/samples.h',
   'common/vectors.h',
+  'fixed/fixed.cl',
+  'fixed/params.h',
   'naive/naive.cl',
   'pairs/pairs.cl',
   'pairs/params.h',

@@ -396,14 +396,16 @@ gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
   run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
 
   /* On a CPU that last step holds up every launch, even from another thread,
-   * so what a growing filter will come to need is tried now too. */
+   * so what an animated filter will come to need is tried now too. */
   if (batch->device->info.is_cpu &&
       batch->device->family == GST_CLCONV_FAMILY_STRIP) {
-    GstClconvFilter largest = *filter;
+    GstClconvFilter smallest = *filter, largest = *filter;
 
+    smallest.sigma = smallest.sigma_y = smallest.radius = 1;
     largest.sigma = largest.sigma_y = GST_CLCONV_MAX_SIGMA;
     largest.radius = GST_CLCONV_MAX_BOX_RADIUS;
     walk.roles = GST_CLCONV_SPECIALISTS;
+    run (&walk, &smallest, scan);
     run (&walk, &largest, scan);
   }
   walk.roles = GST_CLCONV_ALL_ROLES;

@@ -1,5 +1,6 @@
 ops_sources = files(
   'convolve/gstclconvblocks.c',
+  'convolve/gstclconvfixed.c',
   'convolve/gstclconvmethods.c',
   'convolve/gstclconvnaive.c',
   'convolve/gstclconvpass.c',

@@ -120,6 +120,7 @@ clconvolve_suite (void)
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "blocks", add_blocks_tests },
+    { "fixed", add_fixed_tests },
     { "filters", add_filter_tests },
     { "video", add_video_tests },
     { "statistics", add_statistics_tests },

@@ -19,6 +19,7 @@ void add_method_tests (TCase *tcase);
 void add_sweep_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);
 void add_blocks_tests (TCase *tcase);
+void add_fixed_tests (TCase *tcase);
 void add_filter_tests (TCase *tcase);
 void add_video_tests (TCase *tcase);
 void add_statistics_tests (TCase *tcase);

@@ -10,9 +10,9 @@
 
 G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
 
-/* Up to these reaches, strips are faster. */
-#define MAX_STRIP_REACH 15
-#define MAX_STRIP_BOX_REACH 7
+/* Up to these reaches, a product for each tap is faster. */
+#define MAX_DIRECT_REACH 17
+#define MAX_DIRECT_BOX_REACH 7
 
 /* Of the error that the bound leaves, the share that each axis' fit may take.
  * The rest is for the rounding of floats. */
@@ -46,8 +46,8 @@ suits (const GstClconvDevice *device, const GstClconvPass *pass)
       pass->kind != GST_CLCONV_FILTER_BOX)
     return GST_CLCONV_UNABLE;
 
-  gint limit = pass->kind == GST_CLCONV_FILTER_BOX ? MAX_STRIP_BOX_REACH
-                                                   : MAX_STRIP_REACH;
+  gint limit = pass->kind == GST_CLCONV_FILTER_BOX ? MAX_DIRECT_BOX_REACH
+                                                   : MAX_DIRECT_REACH;
 
   return MAX (pass->reach_x, pass->reach_y) > limit ? GST_CLCONV_BEST
                                                     : GST_CLCONV_ABLE;

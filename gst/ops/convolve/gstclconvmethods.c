@@ -3,6 +3,7 @@
 #include "ops/convolve/gstclconvmethods.h"
 
 extern const GstClconvMethod gst_clconv_blocks_method;
+extern const GstClconvMethod gst_clconv_fixed_method;
 extern const GstClconvMethod gst_clconv_sums_method;
 extern const GstClconvMethod gst_clconv_tiled_method;
 extern const GstClconvMethod gst_clconv_strip_method;
@@ -10,6 +11,7 @@ extern const GstClconvMethod gst_clconv_naive_method;
 
 const GstClconvMethod *const gst_clconv_methods[] = {
   &gst_clconv_blocks_method,
+  &gst_clconv_fixed_method,
   &gst_clconv_sums_method,
   &gst_clconv_tiled_method,
   &gst_clconv_strip_method,

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Enqueues kernels/fixed/fixed.cl. */
+
+#include "kernels/fixed/params.h"
+#include "ops/convolve/gstclconvmethods.h"
+
+#include <math.h>
+
+/* Errors are in the sums' unit, a 256th of a code. The bound leaves 0.1 code.
+ */
+#define UNIT 256
+#define MAX_ERROR (0.1 * UNIT)
+
+#define ITEMS_PER_UNIT 4
+
+/* Sets the taps for samples of @parity. Returns how far they can be off. */
+static gdouble
+round_taps (GstClconvFixedAxis *axis, gint parity, const GstClconvMatrix *taps)
+{
+  gint reach = taps->width / 2;
+  gdouble over = 0, under = 0;
+
+  for (gint k = 0; k <= reach; k++) {
+    gdouble exact = taps->values[reach + k] * (k ? 2 : 1) * 65536;
+    gdouble rounded = MIN (round (exact), G_MAXUINT16);
+
+    over += MAX (rounded - exact, 0);
+    under += MAX (exact - rounded, 0);
+    for (gint i = parity; i < 16; i += 2)
+      axis->taps[k][i] = (guint16) rounded;
+  }
+
+  /* Each product is cut by up to a unit, so the sum starts at half of that. */
+  gint start = (reach + 1) / 2;
+
+  for (gint i = parity; i < 16; i += 2)
+    axis->start[i] += start;
+  return MAX (over, under) + (reach + 1 - start);
+}
+
+/* Returns whether the table keeps the error bound. */
+static gboolean
+fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
+{
+  gdouble error = 0;
+
+  *table = (GstClconvFixedTable){ 0 };
+  for (gint i = 0; i < 16; i++)
+    table->across.start[i] = UNIT / 2;
+
+  /* The mean of a pair across may be rounded up by half a unit. */
+  for (gint parity = 0; parity < 2; parity++) {
+    gdouble sum = round_taps (&table->down, parity, pass->second[parity]) +
+        round_taps (&table->across, parity, pass->first[parity]) + 0.5;
+
+    error = MAX (error, sum);
+  }
+  return error <= MAX_ERROR;
+}
+
+static GstClconvFit
+suits (const GstClconvDevice *device, const GstClconvPass *pass)
+{
+  gboolean is_box = pass->kind == GST_CLCONV_FILTER_BOX;
+  gint reach = MAX (pass->reach_x, pass->reach_y);
+  GstClconvFixedTable table;
+
+  if ((!is_box && pass->kind != GST_CLCONV_FILTER_GAUSSIAN) ||
+      pass->sample_size != 1 || pass->params.weights ||
+      pass->params.border == BORDER_BLACK || reach > FIXED_MAX_REACH ||
+      !fill_table (&table, pass))
+    return GST_CLCONV_UNABLE;
+  return GST_CLCONV_BEST;
+}
+
+static GstClconvFixedParams
+plan_line (const GstClconvWork *work)
+{
+  const GstClconvParams *params = &work->params;
+  gint step = gst_clconv_pass_max_step (work->pass);
+  gint reach = work->pass->reach_x * step;
+  GstClconvFixedParams own = { .from = params->x0, .to = params->x1 };
+
+  gst_clconv_widen_span (
+      &own.from, &own.to, reach + 2 * step, params->samples, params->border);
+  own.from = own.from / 16 * 16;
+  own.to = MIN (MAX (own.to, FIXED_RUN), params->samples);
+
+  /* Runs overlap the start when they are summed down, and the end across. */
+  own.line_x = own.from - GST_CLCONV_ROUND_UP (reach + FIXED_RUN, 16);
+  own.line_length =
+      GST_CLCONV_ROUND_UP (own.to + FIXED_RUN + reach - own.line_x, FIXED_RUN);
+  return own;
+}
+
+static gboolean
+enqueue (GstClconvWork *work)
+{
+  const GstClconvKernel *kernel =
+      gst_clconv_work_get_kernel (work, "fixed/fixed.cl", "", "fixed", 1);
+
+  if (!kernel)
+    return FALSE;
+
+  GstClconvFixedTable table;
+
+  fill_table (&table, work->pass);
+
+  g_autoptr (GBytes) bytes = g_bytes_new (&table, sizeof (table));
+  GstClconvFixedParams own = plan_line (work);
+  GstClconvParams *params = &work->params;
+  gint x = work->pass->reach_x, y = work->pass->reach_y, bottom = params->y1;
+  GstClconvSize items = { .x = MIN ((guint) (bottom - params->y0),
+                              ITEMS_PER_UNIT *
+                                  work->batch->device->info.compute_units) };
+
+  gst_clconv_work_pad_taps (work, 2 * x + 1, 2 * y + 1, x, y);
+  gst_clconv_work_send_table (work, bytes);
+  gst_clconv_batch_reserve (work->batch, work->scratch,
+      (sizeof (cl_ushort) + sizeof (cl_int)) * own.line_length * items.x);
+
+  for (gint slice = gst_clconv_work_get_slice (work, 0); params->y0 < bottom;
+       params->y0 = params->y1) {
+    params->y1 = MIN (params->y0 + slice, bottom);
+    gst_clconv_work_launch (work, kernel, items, 1, &GST_CLCONV_ARG (own));
+  }
+  return TRUE;
+}
+
+const GstClconvMethod gst_clconv_fixed_method = {
+  .name = "fixed",
+  .families = GST_CLCONV_STRIP,
+  .suits = suits,
+  .enqueue = enqueue,
+};
