@@ -295,22 +295,35 @@ gst_clconv_base_set_caps (
   return TRUE;
 }
 
+static GstClconvRoute
+choose_route (GstBaseTransform *trans, GstQuery *allocation)
+{
+  GstCaps *caps;
+
+  gst_query_parse_allocation (allocation, &caps, NULL);
+  if (gst_clconv_caps_name_device_memory (caps))
+    return GST_CLCONV_ROUTE_DEVICE_BY_CAPS;
+  if (gst_query_find_allocation_meta (
+          allocation, GST_CLCONV_DEVICE_META_API_TYPE, NULL))
+    return GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
+  if (!GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames ||
+      PRIVATE (trans)->engine.stream.device->zero_copy)
+    return GST_CLCONV_ROUTE_HOST;
+
+  /* A tee to one of ours and to a sink that takes anything: save an upload. */
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (trans->srcpad, NULL);
+
+  return gst_clconv_caps_name_device_memory (wanted) ? GST_CLCONV_ROUTE_BOTH
+                                                     : GST_CLCONV_ROUTE_HOST;
+}
+
 /* The engine has a pool of its own, which outlasts a renegotiation. */
 static gboolean
 gst_clconv_base_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
   GstClconvBasePrivate *priv = PRIVATE (trans);
-  GstClconvRoute route = GST_CLCONV_ROUTE_HOST;
-  GstCaps *caps;
 
-  gst_query_parse_allocation (query, &caps, NULL);
-  if (gst_clconv_caps_name_device_memory (caps))
-    route = GST_CLCONV_ROUTE_DEVICE_BY_CAPS;
-  else if (gst_query_find_allocation_meta (
-               query, GST_CLCONV_DEVICE_META_API_TYPE, NULL))
-    route = GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
-  gst_clconv_engine_set_route (&priv->engine, route);
-
+  gst_clconv_engine_set_route (&priv->engine, choose_route (trans, query));
   priv->downstream_takes_strides =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   priv->downstream_holds = 0;

@@ -78,8 +78,14 @@ gst_clconv_caps_in_any_memory (GstCaps *caps)
 gboolean
 gst_clconv_caps_name_device_memory (const GstCaps *caps)
 {
-  return gst_caps_features_contains (
-      gst_caps_get_features (caps, 0), GST_CAPS_FEATURE_MEMORY_CLCONV);
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GstCapsFeatures *features = gst_caps_get_features (caps, i);
+
+    if (!gst_caps_features_is_any (features) &&
+        gst_caps_features_contains (features, GST_CAPS_FEATURE_MEMORY_CLCONV))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 GstCaps *

@@ -14,7 +14,6 @@ GstCaps *gst_clconv_caps_new_template (void);
 /* @caps in system memory, and then in device memory. */
 GstCaps *gst_clconv_caps_in_any_memory (GstCaps *caps);
 
-/* For fixed caps. */
 gboolean gst_clconv_caps_name_device_memory (const GstCaps *caps);
 
 /* Fixes @choices, which it takes, to the memory that the peer of @srcpad lists

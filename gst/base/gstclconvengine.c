@@ -114,11 +114,12 @@ gst_clconv_engine_set_route (GstClconvEngine *engine, GstClconvRoute route)
   static const gchar *const reasons[] = {
     "goes to host memory: not all of downstream asks for device memory",
     "goes to host memory: something downstream maps most frames",
+    "stays on the device and is downloaded too: downstream is mixed",
     "stays on the device: all of downstream asks for that",
     "stays on the device: the caps name " GST_CAPS_FEATURE_MEMORY_CLCONV,
   };
   const GstClconvStream *stream = &engine->stream;
-  gboolean on_device = route >= GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
+  gboolean on_device = route >= GST_CLCONV_ROUTE_BOTH;
 
   GST_INFO_OBJECT (engine->client.element, "the output %s", reasons[route]);
   engine->route = route;
@@ -269,11 +270,13 @@ gst_clconv_engine_submit (
   job->stage_ends[1] = batch->events->len;
 
   /* Statistics alone are not worth the change of queue. */
-  if (!engine->output_on_device)
+  if (engine->route <= GST_CLCONV_ROUTE_BOTH)
     gst_clconv_batch_use_queue (batch, engine->download_queue);
   gst_clconv_job_read_results (job);
   gst_clconv_transfer_download (&job->download, batch, layout,
       client->writes_frames ? &job->dst : &job->src);
+  if (engine->route == GST_CLCONV_ROUTE_BOTH && !batch->error)
+    gst_clconv_buffer_prefetch (job->output, batch);
   job->stage_ends[2] = batch->events->len;
   gst_clconv_batch_flush (batch);
 

@@ -30,6 +30,7 @@ typedef struct {
 typedef enum {
   GST_CLCONV_ROUTE_HOST,
   GST_CLCONV_ROUTE_HOST_AFTER_MAPS, /* the engine's own choice */
+  GST_CLCONV_ROUTE_BOTH,            /* for clients that write frames */
   GST_CLCONV_ROUTE_DEVICE_BY_QUERY,
   GST_CLCONV_ROUTE_DEVICE_BY_CAPS,
 } GstClconvRoute;

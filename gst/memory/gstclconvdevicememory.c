@@ -26,6 +26,7 @@ G_DEFINE_TYPE (
 
 typedef enum {
   ON_DEVICE,
+  FETCHED, /* on both, but for the spare rows */
   ON_BOTH,
   ON_HOST, /* it was mapped for writing */
 } Place;
@@ -97,33 +98,42 @@ gst_clconv_device_allocator_free (GstAllocator *allocator, GstMemory *base)
   g_free (memory);
 }
 
-static gboolean
-download (GstClconvDeviceAllocator *self, Memory *memory)
+static void
+fetch (Memory *memory, GstClconvBatch *batch)
 {
+  const GstClconvDeviceAllocator *self =
+      GST_CLCONV_DEVICE_ALLOCATOR (memory->parent.allocator);
   const GstClconvLayout *layout = &self->layout;
   GstClconvImage image;
-  GstClconvBatch batch;
 
-  gst_clconv_batch_init (&batch, self->device, self->device->service_queue);
   gst_clconv_slab_reserve (
-      &memory->copy, self->device, self->info.size, &batch.error);
+      &memory->copy, self->device, self->info.size, &batch->error);
   gst_clconv_layout_place (layout, memory->mem, &image);
-  for (gint p = 0; p < layout->n_planes && !batch.error; p++)
-    gst_clconv_batch_read (&batch, memory->mem,
+  for (gint p = 0; p < layout->n_planes && !batch->error; p++)
+    gst_clconv_batch_read (batch, memory->mem,
         gst_clconv_view_rows (&image.planes[p]),
         memory->copy->data + self->info.offset[p], self->info.stride[p],
         gst_clconv_layout_row_bytes (layout, p), layout->planes[p].rows);
+}
+
+static gboolean
+download (GstClconvDeviceAllocator *self, Memory *memory)
+{
+  GstClconvBatch batch;
+
+  gst_clconv_batch_init (&batch, self->device, self->device->service_queue);
+  fetch (memory, &batch);
 
   gboolean done = gst_clconv_batch_wait_for_service (&batch);
 
-  if (done)
-    gst_clconv_format_fill_spare_rows (&self->info, layout, memory->copy->data);
-  else
+  if (!done)
     GST_ERROR_OBJECT (self, "%s", batch.error->message);
   if (!done && gst_clconv_batch_is_stuck (&batch))
     gst_clconv_batch_hold (&batch, g_steal_pointer (&memory->copy),
         (GDestroyNotify) gst_clconv_slab_free);
   gst_clconv_batch_clear (&batch);
+  if (memory->watcher)
+    add_to_score (memory->watcher, 2);
   return done;
 }
 
@@ -136,16 +146,18 @@ get_root (GstMemory *memory)
 static gpointer
 map_memory (GstMemory *base, gsize maxsize, GstMapFlags flags)
 {
+  GstClconvDeviceAllocator *self =
+      GST_CLCONV_DEVICE_ALLOCATOR (base->allocator);
   Memory *memory = get_root (base);
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
       g_mutex_locker_new (&memory->lock);
 
-  if (memory->place == ON_DEVICE) {
-    if (!download (GST_CLCONV_DEVICE_ALLOCATOR (base->allocator), memory))
-      return NULL;
+  if (memory->place == ON_DEVICE && !download (self, memory))
+    return NULL;
+  if (memory->place < ON_BOTH) {
+    gst_clconv_format_fill_spare_rows (
+        &self->info, &self->layout, memory->copy->data);
     memory->place = ON_BOTH;
-    if (memory->watcher)
-      add_to_score (memory->watcher, 2);
   }
   if (flags & GST_MAP_WRITE)
     memory->place = ON_HOST;
@@ -224,6 +236,15 @@ gst_clconv_device_allocator_watch (GstAllocator *allocator, GstBuffer *buffer)
   g_set_object (&memory->watcher, self);
   g_mutex_unlock (&memory->lock);
   return add_to_score (self, -1) >= MOSTLY_MAPPED;
+}
+
+void
+gst_clconv_buffer_prefetch (GstBuffer *buffer, GstClconvBatch *batch)
+{
+  Memory *memory = (Memory *) gst_buffer_peek_memory (buffer, 0);
+
+  fetch (memory, batch);
+  memory->place = FETCHED;
 }
 
 gboolean

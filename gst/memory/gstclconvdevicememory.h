@@ -28,6 +28,10 @@ GstAllocator *gst_clconv_device_allocator_new (GstClconvDevice *device,
 gboolean gst_clconv_device_allocator_watch (
     GstAllocator *allocator, GstBuffer *buffer);
 
+/* Has @batch download the device memory in @buffer, so that a map need not.
+ * Nobody else may have the buffer until the batch has succeeded. */
+void gst_clconv_buffer_prefetch (GstBuffer *buffer, GstClconvBatch *batch);
+
 gboolean gst_clconv_buffer_has_device_memory (GstBuffer *buffer);
 
 /* Sets @image to the frame in @buffer. FALSE if kernels on @device cannot use

@@ -348,6 +348,13 @@ GST_START_TEST (chain_moves_each_frame_once_each_way)
                                      " ! videoconvert ! " QUIET,
           function),
       alone);
+
+  /* Each sink gets a download, but the side branch costs no upload. */
+  fail_unless_equals_int (
+      transfers_per_20_frames (QUIET
+          " ! tee name=t ! queue ! fakesink t. ! queue ! " QUIET,
+          function),
+      __i__ ? 2 * alone : alone);
 }
 GST_END_TEST;
 
