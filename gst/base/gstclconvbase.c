@@ -113,21 +113,24 @@ open_device (GstClconvBase *self)
 
   GST_OBJECT_LOCK (self);
   g_autofree gchar *selector = g_strdup (priv->selector);
-  gboolean usable = priv->device && !priv->selector_changed &&
-      !gst_clconv_device_is_lost (priv->device);
+  g_autoptr (GstClconvDevice) current = priv->device &&
+          !priv->selector_changed && !gst_clconv_device_is_lost (priv->device)
+      ? g_object_ref (priv->device)
+      : NULL;
   priv->selector_changed = FALSE;
   GST_OBJECT_UNLOCK (self);
-  if (usable)
-    return TRUE;
 
-  GstClconvDevice *device =
-      gst_clconv_context_open_device (GST_ELEMENT (self), selector, &error);
+  GstClconvDevice *device = gst_clconv_context_open_device (
+      GST_ELEMENT (self), selector, current, &error);
 
   replace_device (self, device);
   if (!device) {
     post_error (self, error);
     return FALSE;
   }
+  if (device == current)
+    return TRUE;
+
   /* gst-launch prints only the second text. */
   GST_ELEMENT_INFO (self, RESOURCE, OPEN_READ_WRITE,
       ("Using OpenCL device %s", device->info.name),
@@ -174,7 +177,7 @@ gst_clconv_base_change_state (GstElement *element, GstStateChange transition)
         return GST_STATE_CHANGE_FAILURE;
       break;
     case GST_STATE_CHANGE_READY_TO_PAUSED:
-      /* Again, in case the device was lost or changed. */
+      /* Again, in case the device was lost, or changed here or next door. */
       return open_device (self) ? go_to_paused (self)
                                 : GST_STATE_CHANGE_FAILURE;
     case GST_STATE_CHANGE_READY_TO_NULL:
@@ -578,8 +581,10 @@ gst_clconv_base_query (
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CONTEXT: {
       g_autoptr (GstClconvDevice) device = ref_device (self);
+      g_autofree gchar *selector = NULL;
 
-      if (gst_clconv_context_answer (query, device))
+      g_object_get (self, "device", &selector, NULL);
+      if (gst_clconv_context_answer (query, selector, device))
         return TRUE;
       break;
     }

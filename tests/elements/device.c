@@ -142,6 +142,75 @@ GST_START_TEST (test_context_is_shared)
 }
 GST_END_TEST;
 
+/* The open device of the element called @name, which stays the element's. */
+static gpointer
+device_of (GstElement *pipeline, const gchar *name)
+{
+  g_autoptr (GstElement) element =
+      gst_bin_get_by_name (GST_BIN (pipeline), name);
+  g_autoptr (GstQuery) query = gst_query_new_context (CONTEXT_TYPE);
+  GstContext *context;
+
+  fail_unless (gst_pad_query (element->srcpads->data, query));
+  gst_query_parse_context (query, &context);
+  return g_value_get_object (
+      gst_structure_get_value (gst_context_get_structure (context), "device"));
+}
+
+/* In each, a follows one, and b follows zero. */
+GST_START_TEST (test_named_device_spreads)
+{
+  static const gchar *const layouts[] = {
+    "fakesrc ! clstats name=a ! clstats name=one device=1 ! fakesink "
+    "fakesrc ! clstats name=b ! clstats name=zero device=0 ! fakesink",
+    "fakesrc ! clstats name=one device=1 ! clstats ! queue ! clstats name=a ! "
+    "fakesink "
+    "fakesrc ! clstats name=zero device=0 ! clstats name=b ! fakesink",
+    "fakesrc ! clstats name=a ! tee name=t ! clstats ! fakesink "
+    "t. ! clstats name=one device=1 ! clstats name=b ! clstats name=zero "
+    "device=0 ! fakesink",
+  };
+
+  g_unsetenv ("GST_CLCONV_DEVICE");
+  if (!have_two_devices ())
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++) {
+    GstElement *pipeline = pipeline_new ("%s", layouts[i]);
+
+    gst_element_set_state (pipeline, GST_STATE_READY);
+    fail_if (device_of (pipeline, "one") == device_of (pipeline, "zero"));
+    fail_unless (device_of (pipeline, "a") == device_of (pipeline, "one") &&
+            device_of (pipeline, "b") == device_of (pipeline, "zero"),
+        "%s", layouts[i]);
+    pipeline_free (pipeline);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_device_named_in_ready_spreads)
+{
+  g_unsetenv ("GST_CLCONV_DEVICE");
+  if (!have_two_devices ())
+    return;
+
+  GstElement *pipeline =
+      pipeline_new ("appsrc ! clstats name=a ! clstats "
+                    "name=it device=0 ! clstats name=b ! fakesink");
+  g_autoptr (GstElement) it = gst_bin_get_by_name (GST_BIN (pipeline), "it");
+
+  gst_element_set_state (pipeline, GST_STATE_READY);
+
+  g_autoptr (GObject) first = g_object_ref (device_of (pipeline, "it"));
+
+  g_object_set (it, "device", "1", NULL);
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  fail_if (device_of (pipeline, "it") == first);
+  fail_unless (device_of (pipeline, "a") == device_of (pipeline, "it"));
+  fail_unless (device_of (pipeline, "b") == device_of (pipeline, "it"));
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
 void
 add_device_tests (TCase *tcase)
 {
@@ -149,4 +218,6 @@ add_device_tests (TCase *tcase)
   tcase_add_test (tcase, test_device_is_announced);
   tcase_add_test (tcase, test_no_device);
   tcase_add_test (tcase, test_context_is_shared);
+  tcase_add_test (tcase, test_named_device_spreads);
+  tcase_add_test (tcase, test_device_named_in_ready_spreads);
 }
