@@ -170,6 +170,11 @@ gst_clconv_device_new_buffer (GstClconvDevice *device, cl_mem_flags flags,
     gsize size, gpointer host, GError **error)
 {
   cl_int status;
+
+  /* PoCL would allocate at the first use, and end the process if it cannot. */
+  if (device->info.is_cpu && !host)
+    flags |= CL_MEM_ALLOC_HOST_PTR;
+
   cl_mem buffer = clCreateBuffer (device->context, flags, size, host, &status);
 
   return gst_clconv_check (status, "clCreateBuffer", error) ? buffer : NULL;

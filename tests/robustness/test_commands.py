@@ -14,6 +14,7 @@ del sys.argv[1:3]
 
 LAUNCH = ["gst-launch-1.0", "-m", "videotestsrc", "num-buffers=1", "!"]
 ELEMENTS = ["clconvolve", "clstats"]
+ON_DEVICE = "video/x-raw(memory:ClconvMemory)"
 
 
 def run(*command, **environment):
@@ -53,11 +54,15 @@ class Commands(unittest.TestCase):
             self.assertIn("pocl-opencl-icd", result.stdout)
 
     def test_running_out_of_memory_is_an_error(self):
-        frames = "video/x-raw,format=I420,width=16384,height=16384"
-        result = run("prlimit", "--as=2000000000", *LAUNCH, frames, "!", "clconvolve",
-                     "device=cpu", "!", "fakesink", POCL_MAX_PTHREAD_COUNT="2")
-        self.assertGreater(result.returncode, 0, result.stdout)
-        self.assertIn("clconvolve0: Out of memory for a frame", result.stdout)
+        # First the pool that upstream gets, then device frames that a sink hoards.
+        for side, sink in [(16384, ["fakesink"]), (4096, [ON_DEVICE, "!", "appsink", "sync=0"])]:
+            frames = f"video/x-raw,format=I420,width={side},height={side}"
+            result = run("prlimit", "--as=1600000000", "gst-launch-1.0", "videotestsrc",
+                         "pattern=black", "num-buffers=100", "!", frames, "!", "clconvolve",
+                         "device=cpu", "kernel=1", "stats=none", "!", *sink,
+                         POCL_MAX_PTHREAD_COUNT="2", MALLOC_ARENA_MAX="2")
+            self.assertGreater(result.returncode, 0, result.stdout)
+            self.assertIn("clconvolve0: Out of memory for a", result.stdout)
 
     def test_info_checks_every_device_and_marks_one(self):
         result = run(INFO)
