@@ -226,7 +226,13 @@ compile (GstClconvDevice *self, const gchar *file, const gchar *options,
 
   clGetProgramBuildInfo (
       program, self->info.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  g_prefix_error (error, "%s %s: %s\n", file, options, log);
+
+  g_autofree gchar *cause = gst_clconv_diagnose_cache (self->info.platform);
+
+  if (cause)
+    g_prefix_error (error, "%s\n", cause);
+  else
+    g_prefix_error (error, "%s %s: %s\n", file, options, log);
   clReleaseProgram (program);
   return NULL;
 }

@@ -3,16 +3,22 @@
 #include "runtime/gstclconvdevicelist.h"
 
 #include <CL/cl_ext.h>
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <gmodule.h>
 #include <string.h>
 
 #define MAX_ENTRIES 64
 #define NVIDIA_DRIVER "libnvidia-opencl.so.1"
+#define POCL "Portable Computing Language"
 
 #define QUERY(name, value) \
   gst_clconv_check ( \
       clGetDeviceInfo (id, name, sizeof (value), &(value), NULL), \
       "clGetDeviceInfo", error)
+
+/* Atomic. Whether PoCL is installed but has shown no device. */
+static gint pocl_is_empty;
 
 static gboolean
 is_recent_nvidia (cl_device_id id, const gchar *platform)
@@ -67,9 +73,15 @@ add_platform (GArray *devices, cl_platform_id platform, GError **error)
   cl_uint count = 0;
   cl_int status =
       clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, MAX_ENTRIES, ids, &count);
+  gchar name[256] = "";
 
-  if (status == CL_DEVICE_NOT_FOUND ||
-      !gst_clconv_check (status, "clGetDeviceIDs", error))
+  if (status == CL_DEVICE_NOT_FOUND) {
+    clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof (name), name, NULL);
+    GST_CLCONV_WARNING (DEVICE, "the platform %s shows no device", name);
+    g_atomic_int_or (&pocl_is_empty, g_str_equal (name, POCL));
+    return;
+  }
+  if (!gst_clconv_check (status, "clGetDeviceIDs", error))
     return;
   for (cl_uint i = 0; i < MIN (count, MAX_ENTRIES); i++)
     add_device (devices, platform, ids[i], error);
@@ -163,9 +175,12 @@ gst_clconv_device_list_select (
 
   if (devices->len == 0)
     g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_NO_DEVICE,
-        "No OpenCL device was found. Install your GPU's OpenCL driver, or "
-        "PoCL to run on the CPU (Debian and Ubuntu: apt install "
-        "pocl-opencl-icd).%s%s",
+        "No OpenCL device was found.%s%s%s",
+        hint && g_atomic_int_get (&pocl_is_empty)
+            ? ""
+            : " Install your GPU's OpenCL driver, or "
+              "PoCL to run on the CPU (Debian and Ubuntu: apt install "
+              "pocl-opencl-icd).",
         hint ? " " : "", hint ? hint : "");
   else
     g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_NO_DEVICE,
@@ -174,9 +189,48 @@ gst_clconv_device_list_select (
   return NULL;
 }
 
+/* Where PoCL puts it. */
+static gchar *
+find_pocl_cache (void)
+{
+  const gchar *own = g_getenv ("POCL_CACHE_DIR");
+  const gchar *caches = g_getenv ("XDG_CACHE_HOME"), *home = g_getenv ("HOME");
+
+  if (own)
+    return g_strdup (own);
+  if (caches && *caches)
+    return g_build_filename (caches, "pocl", "kcache", NULL);
+  return home ? g_build_filename (home, ".cache", "pocl", "kcache", NULL)
+              : g_strdup ("/tmp/pocl/kcache");
+}
+
+gchar *
+gst_clconv_diagnose_cache (const gchar *platform)
+{
+  g_autofree gchar *folder = find_pocl_cache ();
+  g_autofree gchar *trial = g_build_filename (folder, "trial-XXXXXX", NULL);
+
+  /* Permissions alone say nothing of root, or of a disk that is full. */
+  if (!g_str_equal (platform, POCL) ||
+      (g_mkdir_with_parents (folder, 0700) == 0 && g_mkdtemp (trial) &&
+          g_rmdir (trial) == 0))
+    return NULL;
+  return g_strdup_printf (
+      "PoCL cannot write to its cache folder %s (%s). Set "
+      "POCL_CACHE_DIR to a folder that this user can write to.",
+      folder, g_strerror (errno));
+}
+
 gchar *
 gst_clconv_device_list_diagnose (GArray *devices)
 {
+  gchar *cache = g_atomic_int_get (&pocl_is_empty)
+      ? gst_clconv_diagnose_cache (POCL)
+      : NULL;
+
+  if (cache)
+    return cache;
+
   for (guint i = 0; i < devices->len; i++) {
     if (strstr (
             g_array_index (devices, GstClconvDeviceInfo, i).platform, "NVIDIA"))

@@ -38,8 +38,11 @@ const gchar *gst_clconv_device_list_resolve (const gchar *selector);
 const GstClconvDeviceInfo *gst_clconv_device_list_select (
     GArray *devices, const gchar *selector, GError **error);
 
-/* If a driver is installed that the ICD loader does not know, says so and how
- * to register it; otherwise NULL. The caller frees the text. */
+/* If a driver is installed but shows no device, says why and what to do;
+ * otherwise NULL. The caller frees the text. */
 gchar *gst_clconv_device_list_diagnose (GArray *devices);
+
+/* The same, if @platform needs a cache folder that it cannot write to. */
+gchar *gst_clconv_diagnose_cache (const gchar *platform);
 
 G_END_DECLS

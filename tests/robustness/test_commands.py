@@ -53,6 +53,21 @@ class Commands(unittest.TestCase):
             self.assertNotEqual(result.returncode, 0)
             self.assertIn("pocl-opencl-icd", result.stdout)
 
+    def test_an_unwritable_cache_is_named(self):
+        # Not even root can write to these. PoCL shows no device if it cannot make
+        # its folder, and builds nothing if the folder is there but read-only.
+        for variable, value, folder in [
+            ("HOME", "/dev/null", "/dev/null/.cache/pocl"),
+            ("XDG_CACHE_HOME", "/dev/null", "/dev/null/pocl"),
+            ("POCL_CACHE_DIR", "/proc", "/proc"),
+        ]:
+            alone = ["env", "-uPOCL_CACHE_DIR", "-uXDG_CACHE_HOME", f"{variable}={value}"]
+            for command in [[INFO], *([*LAUNCH, name, "!", "fakesink"] for name in ELEMENTS)]:
+                result = run(*alone, *command, GST_CLCONV_DEVICE="cpu")
+                self.assertNotEqual(result.returncode, 0)
+                self.assertIn(f"cannot write to its cache folder {folder}", result.stdout)
+                self.assertIn("Set POCL_CACHE_DIR", result.stdout)
+
     def test_running_out_of_memory_is_an_error(self):
         # First the pool that upstream gets, then device frames that a sink hoards.
         for side, sink in [(16384, ["fakesink"]), (4096, [ON_DEVICE, "!", "appsink", "sync=0"])]:
