@@ -32,6 +32,7 @@ plugin = library('gstclconv', 'plugin.c',
   c_args: [
     '-DPACKAGE="@0@"'.format(meson.project_name()),
     '-DVERSION="@0@"'.format(meson.project_version()),
+    '-DPACKAGE_ORIGIN="@0@"'.format(get_option('package-origin')),
   ],
   gnu_symbol_visibility: 'hidden',
   dependencies: elements_dep,

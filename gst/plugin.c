@@ -21,6 +21,15 @@ log_line (GstClconvTopic topic, gboolean warning, const gchar *file,
   va_end (args);
 }
 
+/* GStreamer prints an object as NULL unless it can become a string. */
+static void
+device_to_string (const GValue *value, GValue *string)
+{
+  const GstClconvDevice *device = g_value_get_object (value);
+
+  g_value_set_string (string, device ? device->info.name : NULL);
+}
+
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
@@ -32,6 +41,8 @@ plugin_init (GstPlugin *plugin)
       0, "each plane's method, and every fall-back");
   gst_clconv_debug_hook = log_line;
 
+  g_value_register_transform_func (
+      GST_TYPE_CLCONV_DEVICE, G_TYPE_STRING, device_to_string);
   gst_clconv_stats_meta_register ();
   return GST_ELEMENT_REGISTER (clconvolve, plugin) &&
       GST_ELEMENT_REGISTER (clstats, plugin);
@@ -39,4 +50,4 @@ plugin_init (GstPlugin *plugin)
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, clconv,
     "Video convolution and statistics with OpenCL", plugin_init, VERSION,
-    "LGPL", PACKAGE, "Unknown package origin")
+    "LGPL", PACKAGE, PACKAGE_ORIGIN)

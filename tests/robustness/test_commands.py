@@ -45,7 +45,13 @@ class Commands(unittest.TestCase):
             result = run("gst-inspect-1.0", name, **watched, **alone)
             self.assertEqual(result.returncode, 0, result.stdout)
             self.assertNotIn("OpenCL was called", result.stdout)
+            self.assertNotIn("Unknown package origin", result.stdout)
         self.assertIn("OpenCL was called", run(INFO, "--list", **watched).stdout)
+
+    def test_the_context_shows_the_name_of_the_device(self):
+        name = re.search(r"^\d+: (.*)  \[auto\]", run(INFO, "--list").stdout, re.MULTILINE)[1]
+        shown = run(*LAUNCH, "clstats", "!", "fakesink").stdout.replace("\\", "")
+        self.assertRegex(shown, rf'Got context.* device=\(GstClconvDevice\)"?{re.escape(name)}')
 
     def test_without_a_device_the_error_says_what_to_install(self):
         for command in [[INFO], *([*LAUNCH, name, "!", "fakesink"] for name in ELEMENTS)]:
