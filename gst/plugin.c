@@ -39,6 +39,8 @@ plugin_init (GstPlugin *plugin)
       "each program that is built, and its time");
   GST_DEBUG_CATEGORY_INIT (categories[GST_CLCONV_TOPIC_METHOD], "clconvmethod",
       0, "each plane's method, and every fall-back");
+  GST_DEBUG_CATEGORY_INIT (
+      gst_clconv_memory_debug, "clconvmemory", 0, "how frames move, and why");
   gst_clconv_debug_hook = log_line;
 
   g_value_register_transform_func (

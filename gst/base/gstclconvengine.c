@@ -5,8 +5,7 @@
 #include "memory/gstclconvdevicememory.h"
 #include "memory/gstclconvpool.h"
 
-GST_DEBUG_CATEGORY_STATIC (memory_debug);
-#define GST_CAT_DEFAULT memory_debug
+#define GST_CAT_DEFAULT gst_clconv_memory_debug
 
 static void
 release_queue (gpointer queue)
@@ -18,8 +17,6 @@ gboolean
 gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
     GstClconvDevice *device, GError **error)
 {
-  GST_DEBUG_CATEGORY_INIT (
-      memory_debug, "clconvmemory", 0, "how frames move, and why");
   gst_clconv_batch_sweep ();
   *engine = (GstClconvEngine){
     .stream = { .device = g_object_ref (device),
@@ -224,6 +221,18 @@ pass_input_on (GstClconvJob *job)
     gst_buffer_add_parent_buffer_meta (job->output, job->input);
 }
 
+static void
+log_ways (GstClconvEngine *engine, const GstClconvJob *job, gboolean passes_on)
+{
+  const gchar *output_way = passes_on ? "is the input" : job->download.way;
+
+  if (job->upload.way != engine->input_way || output_way != engine->output_way)
+    GST_INFO_OBJECT (engine->client.element, "the input %s; the output %s",
+        job->upload.way, output_way);
+  engine->input_way = job->upload.way;
+  engine->output_way = output_way;
+}
+
 GstClconvJob *
 gst_clconv_engine_submit (
     GstClconvEngine *engine, GstBuffer *input, const GstSegment *segment)
@@ -241,6 +250,7 @@ gst_clconv_engine_submit (
                                                         : GST_CLOCK_TIME_NONE;
   gboolean changes_memory =
       engine->output_on_device != gst_clconv_buffer_has_device_memory (input);
+  gboolean passes_on = !client->writes_frames && !changes_memory;
   gboolean uploads_to_output =
       !client->writes_frames && changes_memory && engine->output_on_device;
 
@@ -253,7 +263,7 @@ gst_clconv_engine_submit (
   job->running_time =
       gst_segment_to_running_time (segment, segment->format, pts);
 
-  if (client->writes_frames || changes_memory) {
+  if (!passes_on) {
     take_new_output (engine, job);
     gst_clconv_transfer_open (&job->download, batch, info, layout, job->output,
         client->writes_frames || uploads_to_output ? &job->dst : NULL);
@@ -279,10 +289,13 @@ gst_clconv_engine_submit (
     gst_clconv_buffer_prefetch (job->output, batch);
   job->stage_ends[2] = batch->events->len;
   gst_clconv_batch_flush (batch);
+  if (batch->error)
+    return job;
+  log_ways (engine, job, passes_on);
 
   /* Filters that work in place pass the allocation query on, and probes never
    * see it. A map waits for its download; ours overlaps other frames' work. */
-  if (engine->route == GST_CLCONV_ROUTE_DEVICE_BY_QUERY && !batch->error &&
+  if (engine->route == GST_CLCONV_ROUTE_DEVICE_BY_QUERY &&
       gst_clconv_device_allocator_watch (engine->allocator, job->output))
     gst_clconv_engine_set_route (engine, GST_CLCONV_ROUTE_HOST_AFTER_MAPS);
   return job;

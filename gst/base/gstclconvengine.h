@@ -46,7 +46,8 @@ typedef struct {
   cl_command_queue upload_queue, compute_queue, download_queue;
   gboolean profiling;
   GstClconvRoute route;
-  GstAllocator *allocator; /* the pool's */
+  const gchar *input_way, *output_way; /* as last logged */
+  GstAllocator *allocator;             /* the pool's */
   GstBufferPool *pool;
   GAsyncQueue *spare_jobs;
   gboolean stuck;

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define GST_CAT_DEFAULT gst_clconv_memory_debug
+
 /* A map scores two and a frame costs one, so a snapshot now and then does not
  * come to this. */
 #define MOSTLY_MAPPED 8

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+GST_DEBUG_CATEGORY (gst_clconv_memory_debug);
+
 /* Any other flag, such as a later GStreamer's for floats, changes what the
  * bytes mean. */
 #define PLAIN_FLAGS \

@@ -10,6 +10,9 @@
 
 G_BEGIN_DECLS
 
+/* This folder's, which the plugin sets up. */
+GST_DEBUG_CATEGORY_EXTERN (gst_clconv_memory_debug);
+
 gboolean gst_clconv_format_is_supported (GstVideoFormat format);
 
 /* Fails for an unsupported format. */

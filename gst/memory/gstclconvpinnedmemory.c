@@ -2,7 +2,11 @@
 
 #include "memory/gstclconvpinnedmemory.h"
 
+#include "memory/gstclconvformat.h"
+
 #include <string.h>
+
+#define GST_CAT_DEFAULT gst_clconv_memory_debug
 
 /* Enough for the most frames in flight, and one on each side of them. */
 #define MAX_SPARES 18

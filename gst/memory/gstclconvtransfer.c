@@ -88,6 +88,7 @@ use_in_place (GstClconvTransfer *transfer, GstClconvBatch *batch,
       frame->stride[p] };
   }
   transfer->in_place = TRUE;
+  transfer->way = "is used where it lies, as the device shares host memory";
   return TRUE;
 }
 
@@ -111,6 +112,7 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
 {
   GstClconvFrame *frame = &transfer->frame;
 
+  transfer->way = "is on the device already";
   if (batch->error ||
       (!target &&
           gst_clconv_buffer_get_device_image (
@@ -132,6 +134,9 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
   gsize size = gst_clconv_layout_place (layout, NULL, NULL);
 
   if (needs_no_staging (transfer, batch, layout)) {
+    transfer->way = batch->device->zero_copy
+        ? "is copied, as kernels cannot use it where it lies"
+        : "is uploaded directly, as it is in our pinned memory";
     for (gint p = 0; p < layout->n_planes; p++)
       gst_clconv_batch_write (batch, image->planes[p].mem,
           gst_clconv_view_rows (&image->planes[p]), frame->data[p],
@@ -139,6 +144,8 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
           layout->planes[p].rows);
   } else if (gst_clconv_slab_reserve (
                  &transfer->staging, batch->device, size, &batch->error)) {
+    transfer->way =
+        "is staged, as it is not in our pinned memory or is upside down";
     gst_clconv_frame_copy_to (frame, layout, image, transfer->staging->data);
     gst_clconv_batch_write (batch, image->planes[0].mem, (GstClconvRows){ 0 },
         transfer->staging->data, 0, size, 1);
@@ -150,16 +157,18 @@ gst_clconv_transfer_open (GstClconvTransfer *transfer, GstClconvBatch *batch,
     const GstVideoInfo *info, const GstClconvLayout *layout, GstBuffer *buffer,
     GstClconvImage *image)
 {
+  transfer->way = "is left on the device";
   if (batch->error ||
       (image &&
           gst_clconv_buffer_get_device_image (
               buffer, batch->device, layout, GST_MAP_WRITE, image)) ||
-      !gst_clconv_frame_map (&transfer->frame, buffer, info, layout,
-          GST_MAP_WRITE, &batch->error) ||
-      !image)
+      !gst_clconv_frame_map (
+          &transfer->frame, buffer, info, layout, GST_MAP_WRITE, &batch->error))
     return;
 
-  if (!use_in_place (
+  transfer->way = "is downloaded";
+  if (image &&
+      !use_in_place (
           transfer, batch, layout, buffer, GST_CLCONV_LOAN_WRITE, image))
     gst_clconv_layout_reserve (layout, batch, &transfer->scratch, image);
 }

@@ -14,6 +14,8 @@ G_BEGIN_DECLS
 
 /* Start it zeroed. Keeps its memory from one frame to the next. */
 typedef struct {
+  const gchar *way; /* how the latest frame moves and why, for the log */
+
   /*< private >*/
   GstClconvFrame frame;
   GstClconvScratch scratch;

@@ -63,6 +63,10 @@ add_device (
   info.is_recent_nvidia = is_recent_nvidia (id, info.platform);
   if (available && compiler && little_endian)
     g_array_append_val (devices, info);
+  else
+    GST_CLCONV_WARNING (DEVICE,
+        "%s is left out: it is unavailable, big-endian or without a compiler",
+        info.name);
   return TRUE;
 }
 
@@ -106,6 +110,9 @@ gst_clconv_device_list (GError **error)
   for (cl_uint i = 0; i < MIN (count, MAX_ENTRIES); i++)
     add_platform (devices, platforms[i], &failure);
 
+  if (failure)
+    GST_CLCONV_WARNING (DEVICE, "%s", failure->message);
+
   /* One broken driver must not hide the devices of the others. */
   if (failure && devices->len == 0) {
     g_propagate_error (error, g_steal_pointer (&failure));
@@ -138,13 +145,20 @@ matches (const GstClconvDeviceInfo *info, guint index, const gchar *selector)
   return strstr (name, selector) != NULL;
 }
 
-/* Discrete GPUs, then integrated ones, then CPUs; the widest of each. */
+/* From worst to best. */
+static const gchar *const kinds[] = { "accelerator", "CPU", "integrated GPU",
+  "discrete GPU" };
+
+static gint
+get_kind (const GstClconvDeviceInfo *info)
+{
+  return info->is_gpu ? 3 - info->unified_memory : info->is_cpu;
+}
+
 static guint64
 merit (const GstClconvDeviceInfo *info)
 {
-  guint64 kind = info->is_gpu ? 3 - info->unified_memory : info->is_cpu;
-
-  return kind << 32 | info->compute_units;
+  return (guint64) get_kind (info) << 32 | info->compute_units;
 }
 
 const GstClconvDeviceInfo *
@@ -155,21 +169,27 @@ gst_clconv_device_list_select (
 
   g_autofree gchar *wanted = g_ascii_strdown (selector, -1);
   g_autoptr (GString) listing = g_string_new (NULL);
-  gint best = -1;
+  const GstClconvDeviceInfo *best = NULL;
 
   for (guint i = 0; i < devices->len; i++) {
     const GstClconvDeviceInfo *info =
         &g_array_index (devices, GstClconvDeviceInfo, i);
+    gboolean suits = matches (info, i, wanted);
 
+    GST_CLCONV_INFO (DEVICE, "%u: %s (%s, %u compute units) %s \"%s\"", i,
+        info->name, kinds[get_kind (info)], info->compute_units,
+        suits ? "matches" : "does not match", selector);
     g_string_append_printf (listing, "%s%u: %s", i ? "; " : "", i, info->name);
-    if (matches (info, i, wanted) &&
-        (best < 0 ||
-            merit (info) >
-                merit (&g_array_index (devices, GstClconvDeviceInfo, best))))
-      best = i;
+    if (suits && (!best || merit (info) > merit (best)))
+      best = info;
   }
-  if (best >= 0)
-    return &g_array_index (devices, GstClconvDeviceInfo, best);
+  if (best) {
+    GST_CLCONV_INFO (DEVICE,
+        "%s wins: of those that match it is of the best "
+        "kind (%s), and none of that kind has more compute units",
+        best->name, kinds[get_kind (best)]);
+    return best;
+  }
 
   g_autofree gchar *hint = gst_clconv_device_list_diagnose (devices);
 

@@ -53,6 +53,34 @@ class Commands(unittest.TestCase):
         shown = run(*LAUNCH, "clstats", "!", "fakesink").stdout.replace("\\", "")
         self.assertRegex(shown, rf'Got context.* device=\(GstClconvDevice\)"?{re.escape(name)}')
 
+    def test_the_log_says_what_was_chosen_and_why(self):
+        def log(*elements, **environment):
+            return run(*LAUNCH, "video/x-raw,format=GRAY8", "!", *elements, "!", "fakesink",
+                       GST_DEBUG="clconv*:5", GST_DEBUG_NO_COLOR="1", **environment).stdout
+
+        said = log("clconvolve", "name=a", "device=cpu", "!", "clstats", "name=b",
+                   GST_CLCONV_ZERO_COPY="0")
+        said += log("identity", "drop-allocation=1", "!", "clstats", "name=c",
+                    GST_CLCONV_ZERO_COPY="0")
+        said += log("clstats", "name=d", "!", ON_DEVICE, GST_CLCONV_ZERO_COPY="1")
+        said += log("clstats", "name=e", GST_CLCONV_ZERO_COPY="1")
+        for line in [
+            r'clconvdevice .*\d: .* \(CPU, \d+ compute units\) matches "cpu"',
+            r"clconvdevice .* wins: .* best kind \(CPU\)",
+            r"clconvdevice .* a takes .*: its own choice",
+            r"clconvdevice .* b takes .*: a neighbour names it",
+            r"clconvbase .*<a> input caps video/x-raw, format=\(string\)GRAY8",
+            r"clconvbase .*<d> output caps video/x-raw\(memory:ClconvMemory\)",
+            r"clconvmemory .*<a> the output stays on the device: all of downstream asks",
+            r"clconvmemory .*<a> the input is uploaded directly, .* is left on the device",
+            r"clconvmemory .*<b> the output goes to host memory: not all of downstream",
+            r"clconvmemory .*<b> the input is on the device already; the output is downloaded",
+            r"clconvmemory .*<c> the input is staged, as .*; the output is the input",
+            r"clconvmemory .*<d> the output stays on the device: the caps name",
+            r"clconvmemory .*<e> the input is used where it lies",
+        ]:
+            self.assertRegex(said, line)
+
     def test_without_a_device_the_error_says_what_to_install(self):
         for command in [[INFO], *([*LAUNCH, name, "!", "fakesink"] for name in ELEMENTS)]:
             result = run(*command, OCL_ICD_VENDORS=str(self.folder))
