@@ -48,27 +48,23 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
   ((GstClconvBasePrivate *) gst_clconv_base_get_instance_private ( \
       GST_CLCONV_BASE (object)))
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_clconv_base_parent_class)
+#define PARENT_ELEMENT_CLASS GST_ELEMENT_CLASS (gst_clconv_base_parent_class)
 
 static void
 post_error (GstClconvBase *self, const GError *error)
 {
-  switch (error->domain == GST_CLCONV_ERROR ? error->code : -1) {
-    case GST_CLCONV_ERROR_NO_DEVICE:
-      GST_ELEMENT_ERROR (
-          self, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
-      break;
-    case GST_CLCONV_ERROR_DEVICE:
-      GST_ELEMENT_ERROR (
-          self, RESOURCE, FAILED, ("%s", error->message), (NULL));
-      break;
-    case GST_CLCONV_ERROR_FRAME:
-      GST_ELEMENT_ERROR (self, STREAM, FORMAT, ("%s", error->message), (NULL));
-      break;
-    default:
-      GST_ELEMENT_ERROR (
-          self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
-      break;
-  }
+  gint code = error->domain == GST_CLCONV_ERROR ? error->code : -1;
+
+  if (code == GST_CLCONV_ERROR_NO_DEVICE)
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+  else if (code == GST_CLCONV_ERROR_DEVICE)
+    GST_ELEMENT_ERROR (self, RESOURCE, FAILED, ("%s", error->message), (NULL));
+  else if (code == GST_CLCONV_ERROR_FRAME)
+    GST_ELEMENT_ERROR (self, STREAM, FORMAT, ("%s", error->message), (NULL));
+  else
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
 }
 
 static GstClconvDevice *
@@ -140,13 +136,6 @@ open_device (GstClconvBase *self)
 }
 
 static GstStateChangeReturn
-change_parent_state (GstClconvBase *self, GstStateChange transition)
-{
-  return GST_ELEMENT_CLASS (gst_clconv_base_parent_class)
-      ->change_state (GST_ELEMENT (self), transition);
-}
-
-static GstStateChangeReturn
 go_to_paused (GstClconvBase *self)
 {
   GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
@@ -154,8 +143,8 @@ go_to_paused (GstClconvBase *self)
   /* The sink pad opens before start() has run, and in a playing pipeline data
    * may be waiting there. */
   GST_PAD_STREAM_LOCK (trans->sinkpad);
-  GstStateChangeReturn result =
-      change_parent_state (self, GST_STATE_CHANGE_READY_TO_PAUSED);
+  GstStateChangeReturn result = PARENT_ELEMENT_CLASS->change_state (
+      GST_ELEMENT (self), GST_STATE_CHANGE_READY_TO_PAUSED);
   GST_PAD_STREAM_UNLOCK (trans->sinkpad);
 
   /* After a failed start, nothing else would stop what did start. */
@@ -171,22 +160,16 @@ gst_clconv_base_change_state (GstElement *element, GstStateChange transition)
 {
   GstClconvBase *self = GST_CLCONV_BASE (element);
 
-  switch (transition) {
-    case GST_STATE_CHANGE_NULL_TO_READY:
-      if (!open_device (self))
-        return GST_STATE_CHANGE_FAILURE;
-      break;
-    case GST_STATE_CHANGE_READY_TO_PAUSED:
-      /* Again, in case the device was lost, or changed here or next door. */
-      return open_device (self) ? go_to_paused (self)
-                                : GST_STATE_CHANGE_FAILURE;
-    case GST_STATE_CHANGE_READY_TO_NULL:
-      replace_device (self, NULL);
-      break;
-    default:
-      break;
-  }
-  return change_parent_state (self, transition);
+  /* Twice, in case the device was lost, or changed here or next door. */
+  if ((transition == GST_STATE_CHANGE_NULL_TO_READY ||
+          transition == GST_STATE_CHANGE_READY_TO_PAUSED) &&
+      !open_device (self))
+    return GST_STATE_CHANGE_FAILURE;
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
+    return go_to_paused (self);
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    replace_device (self, NULL);
+  return PARENT_ELEMENT_CLASS->change_state (element, transition);
 }
 
 static gboolean
@@ -229,45 +212,6 @@ gst_clconv_base_activate_src (
 
   return mode == GST_PAD_MODE_PUSH &&
       (active ? gst_clconv_fifo_start (fifo) : gst_clconv_fifo_stop (fifo));
-}
-
-static GstCaps *
-gst_clconv_base_transform_caps (GstBaseTransform *trans,
-    GstPadDirection direction, GstCaps *caps, GstCaps *filter)
-{
-  GstCaps *result = gst_clconv_caps_in_any_memory (caps);
-
-  if (filter)
-    gst_caps_take (&result,
-        gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST));
-  return result;
-}
-
-static GstCaps *
-gst_clconv_base_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
-    GstCaps *caps, GstCaps *choices)
-{
-  return gst_clconv_caps_choose_memory (choices, trans->srcpad);
-}
-
-/* Upstream's error will say no more than not-negotiated. */
-static gboolean
-gst_clconv_base_accept_caps (
-    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
-{
-  gint width = 0, height = 0;
-
-  if (PARENT_CLASS->accept_caps (trans, direction, caps))
-    return TRUE;
-  if (gst_caps_is_fixed (caps) &&
-      gst_structure_get (gst_caps_get_structure (caps, 0), "width", G_TYPE_INT,
-          &width, "height", G_TYPE_INT, &height, NULL) &&
-      MAX (width, height) > GST_CLCONV_MAX_SIDE)
-    GST_ELEMENT_WARNING (trans, STREAM, FORMAT,
-        ("A frame of %dx%d is too large: the limit is %d pixels on a side",
-            width, height, GST_CLCONV_MAX_SIDE),
-        (NULL));
-  return FALSE;
 }
 
 static gboolean
@@ -692,7 +636,6 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS (klass);
-  g_autoptr (GstCaps) caps = gst_clconv_caps_new_template ();
 
   GST_DEBUG_CATEGORY_INIT (base_debug, "clconvbase", 0, "each stream's caps");
   object_class->set_property = gst_clconv_base_set_property;
@@ -701,9 +644,6 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   element_class->change_state = gst_clconv_base_change_state;
   trans_class->start = gst_clconv_base_start;
   trans_class->stop = gst_clconv_base_stop;
-  trans_class->transform_caps = gst_clconv_base_transform_caps;
-  trans_class->fixate_caps = gst_clconv_base_fixate_caps;
-  trans_class->accept_caps = gst_clconv_base_accept_caps;
   trans_class->set_caps = gst_clconv_base_set_caps;
   trans_class->decide_allocation = gst_clconv_base_decide_allocation;
   trans_class->propose_allocation = gst_clconv_base_propose_allocation;
@@ -713,11 +653,7 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   trans_class->sink_event = gst_clconv_base_sink_event;
   trans_class->src_event = gst_clconv_base_src_event;
   trans_class->query = gst_clconv_base_query;
-
-  gst_element_class_add_pad_template (element_class,
-      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
-  gst_element_class_add_pad_template (element_class,
-      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  gst_clconv_caps_install (trans_class);
 
   g_object_class_install_property (object_class, PROP_DEVICE,
       g_param_spec_string ("device", "Device",

@@ -4,6 +4,8 @@
 
 #include "memory/gstclconvdevicememory.h"
 
+#define GST_CAT_DEFAULT gst_clconv_memory_debug
+
 static void
 append (GstCaps **caps, const GstStructure *structure, gboolean on_device,
     gboolean alternate)
@@ -20,8 +22,8 @@ append (GstCaps **caps, const GstStructure *structure, gboolean on_device,
       *caps, gst_structure_copy (structure), features);
 }
 
-GstCaps *
-gst_clconv_caps_new_template (void)
+static GstCaps *
+new_template (void)
 {
   guint count;
   const GstVideoFormat *all = gst_video_formats_raw (&count);
@@ -51,11 +53,14 @@ gst_clconv_caps_new_template (void)
   return caps;
 }
 
-GstCaps *
-gst_clconv_caps_in_any_memory (GstCaps *caps)
+/* System memory comes first, so that the caps between two of our elements suit
+ * whatever is linked there later. */
+static GstCaps *
+transform_caps (GstBaseTransform *trans, GstPadDirection direction,
+    GstCaps *caps, GstCaps *filter)
 {
   if (gst_caps_is_any (caps))
-    return gst_caps_ref (caps);
+    return gst_caps_ref (filter ? filter : caps);
 
   GstCaps *result = gst_caps_new_empty ();
 
@@ -72,6 +77,9 @@ gst_clconv_caps_in_any_memory (GstCaps *caps)
         append (&result, gst_caps_get_structure (caps, i), on_device, TRUE);
     }
   }
+  if (filter)
+    gst_caps_take (&result,
+        gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST));
   return result;
 }
 
@@ -88,14 +96,50 @@ gst_clconv_caps_name_device_memory (const GstCaps *caps)
   return FALSE;
 }
 
-GstCaps *
-gst_clconv_caps_choose_memory (GstCaps *choices, GstPad *srcpad)
+/* Takes the memory that downstream lists first. */
+static GstCaps *
+fixate_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+    GstCaps *choices)
 {
   /* Unfiltered, as the answer to a filter is in the filter's order. */
-  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (srcpad, NULL);
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (trans->srcpad, NULL);
 
   if (gst_caps_can_intersect (wanted, choices))
     gst_caps_take (&choices,
         gst_caps_intersect_full (wanted, choices, GST_CAPS_INTERSECT_FIRST));
   return gst_caps_fixate (choices);
+}
+
+/* Upstream's error will say no more than not-negotiated. */
+static gboolean
+accept_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
+{
+  GstBaseTransformClass *parent = g_type_class_peek (GST_TYPE_BASE_TRANSFORM);
+  gint width = 0, height = 0;
+
+  if (parent->accept_caps (trans, direction, caps))
+    return TRUE;
+  if (gst_caps_is_fixed (caps) &&
+      gst_structure_get (gst_caps_get_structure (caps, 0), "width", G_TYPE_INT,
+          &width, "height", G_TYPE_INT, &height, NULL) &&
+      MAX (width, height) > GST_CLCONV_MAX_SIDE)
+    GST_ELEMENT_WARNING (trans, STREAM, FORMAT,
+        ("A frame of %dx%d is too large: the limit is %d pixels on a side",
+            width, height, GST_CLCONV_MAX_SIDE),
+        (NULL));
+  return FALSE;
+}
+
+void
+gst_clconv_caps_install (GstBaseTransformClass *klass)
+{
+  g_autoptr (GstCaps) caps = new_template ();
+
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  klass->transform_caps = transform_caps;
+  klass->fixate_caps = fixate_caps;
+  klass->accept_caps = accept_caps;
 }

@@ -7,6 +7,13 @@
 
 #define GST_CAT_DEFAULT gst_clconv_memory_debug
 
+enum {
+  UPLOAD,
+  COMPUTE,
+  DOWNLOAD,
+  N_STAGES
+};
+
 static void
 release_queue (gpointer queue)
 {
@@ -29,14 +36,13 @@ gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
     .spare_jobs = g_async_queue_new_full ((GDestroyNotify) gst_clconv_job_free),
   };
 
-  cl_command_queue *queues[] = { &engine->upload_queue, &engine->compute_queue,
-    &engine->download_queue };
+  while (engine->queues->len < N_STAGES) {
+    cl_command_queue queue =
+        gst_clconv_device_new_queue (device, engine->profiling, error);
 
-  for (guint i = 0; i < G_N_ELEMENTS (queues); i++) {
-    *queues[i] = gst_clconv_device_new_queue (device, engine->profiling, error);
-    if (!*queues[i])
+    if (!queue)
       return FALSE;
-    g_ptr_array_add (engine->queues, *queues[i]);
+    g_ptr_array_add (engine->queues, queue);
   }
   return TRUE;
 }
@@ -158,7 +164,8 @@ gst_clconv_engine_configure (
   if (before.finfo && gst_video_info_is_equal (&before, &stream->info))
     return TRUE;
 
-  gst_clconv_batch_init (&batch, stream->device, engine->compute_queue);
+  gst_clconv_batch_init (
+      &batch, stream->device, engine->queues->pdata[COMPUTE]);
   engine->client.configure (engine->client.element, stream, &batch);
 
   gboolean configured = gst_clconv_batch_wait (&batch, stream->device->timeout);
@@ -254,7 +261,8 @@ gst_clconv_engine_submit (
   gboolean uploads_to_output =
       !client->writes_frames && changes_memory && engine->output_on_device;
 
-  gst_clconv_batch_init (batch, engine->stream.device, engine->upload_queue);
+  gst_clconv_batch_init (
+      batch, engine->stream.device, engine->queues->pdata[UPLOAD]);
   /* A fault in a kernel ends the whole context on NVIDIA's driver. */
   batch->saves_events = batch->device->info.is_recent_nvidia &&
       !batch->device->zero_copy && !engine->profiling;
@@ -272,22 +280,24 @@ gst_clconv_engine_submit (
   }
   gst_clconv_transfer_upload (&job->upload, batch, info, layout, input,
       uploads_to_output ? &job->dst : NULL, &job->src);
-  job->stage_ends[0] = batch->events->len;
+  job->stage_ends[UPLOAD] = batch->events->len;
 
-  gst_clconv_batch_use_queue (batch, engine->compute_queue);
+  gst_clconv_batch_use_queue (batch, engine->queues->pdata[COMPUTE]);
   if (!batch->error)
     client->enqueue (client->element, &engine->stream, job);
-  job->stage_ends[1] = batch->events->len;
+  job->stage_ends[COMPUTE] = batch->events->len;
 
   /* Statistics alone are not worth the change of queue. */
   if (engine->route <= GST_CLCONV_ROUTE_BOTH)
-    gst_clconv_batch_use_queue (batch, engine->download_queue);
-  gst_clconv_job_read_results (job);
+    gst_clconv_batch_use_queue (batch, engine->queues->pdata[DOWNLOAD]);
+  if (job->results_size > 0 && !batch->error)
+    gst_clconv_batch_read (batch, job->results.mem, (GstClconvRows){ 0 },
+        job->host_results->data, 0, job->results_size, 1);
   gst_clconv_transfer_download (&job->download, batch, layout,
       client->writes_frames ? &job->dst : &job->src);
   if (engine->route == GST_CLCONV_ROUTE_BOTH && !batch->error)
     gst_clconv_buffer_prefetch (job->output, batch);
-  job->stage_ends[2] = batch->events->len;
+  job->stage_ends[DOWNLOAD] = batch->events->len;
   gst_clconv_batch_flush (batch);
   if (batch->error)
     return job;

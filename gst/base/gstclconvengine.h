@@ -42,8 +42,7 @@ typedef struct {
 
   /*< private >*/
   GstClconvClient client;
-  GPtrArray *queues; /* owns the three */
-  cl_command_queue upload_queue, compute_queue, download_queue;
+  GPtrArray *queues; /* one for each stage */
   gboolean profiling;
   GstClconvRoute route;
   const gchar *input_way, *output_way; /* as last logged */

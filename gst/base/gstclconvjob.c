@@ -22,14 +22,6 @@ gst_clconv_job_reserve_results (GstClconvJob *job, gsize size)
   return gst_clconv_batch_reserve (&job->batch, &job->results, size);
 }
 
-void
-gst_clconv_job_read_results (GstClconvJob *job)
-{
-  if (job->results_size > 0 && !job->batch.error)
-    gst_clconv_batch_read (&job->batch, job->results.mem, (GstClconvRows){ 0 },
-        job->host_results->data, 0, job->results_size, 1);
-}
-
 gconstpointer
 gst_clconv_job_get_results (const GstClconvJob *job)
 {

@@ -47,7 +47,6 @@ gconstpointer gst_clconv_job_get_results (const GstClconvJob *job);
 /* The rest is for the base class. */
 
 GstClconvJob *gst_clconv_job_new (gsize payload_size);
-void gst_clconv_job_read_results (GstClconvJob *job);
 
 /* Logs when each stage ran, if the queues have profiling on. */
 void gst_clconv_job_log_profile (const GstClconvJob *job, GstObject *owner);

@@ -8,18 +8,9 @@
 #define BYTES_PER_THREAD (1 << 20)
 #define MAX_THREADS 8
 
-static gboolean G_GNUC_PRINTF (2, 3)
-    refuse (GError **error, const gchar *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_propagate_error (error,
-      g_error_new_valist (
-          GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME, format, args));
-  va_end (args);
-  return FALSE;
-}
+#define REFUSE(error, ...) \
+  (g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_FRAME, __VA_ARGS__), \
+      FALSE)
 
 /* Some hardware buffers have planes only as their meta maps them. */
 static gboolean
@@ -46,7 +37,7 @@ check_meta (GstBuffer *buffer, const GstVideoMeta *meta,
 
   if (meta->format != GST_VIDEO_INFO_FORMAT (info) || meta->width < width ||
       meta->height < height || meta->n_planes < (guint) layout->n_planes)
-    return refuse (error,
+    return REFUSE (error,
         "The buffer's GstVideoMeta (%ux%u, %u planes) does not describe the "
         "%s %ux%u frame of the caps",
         meta->width, meta->height, meta->n_planes, GST_VIDEO_INFO_NAME (info),
@@ -56,7 +47,7 @@ check_meta (GstBuffer *buffer, const GstVideoMeta *meta,
   if (crop && (meta->width > width || meta->height > (guint) info->height) &&
       (crop->x + crop->width > width ||
           crop->y + crop->height > (guint) info->height))
-    return refuse (error,
+    return REFUSE (error,
         "The buffer's crop rectangle lies outside the %ux%u frame of the caps",
         width, height);
   return TRUE;
@@ -75,7 +66,7 @@ map_plane (GstClconvFrame *frame, GstBuffer *buffer, gsize offset, gint stride,
   guint index, count;
 
   if (rows > 1 && pitch < row_bytes)
-    return refuse (error,
+    return REFUSE (error,
         "Plane %d of the buffer has a stride of %d, but its rows are "
         "%" G_GSIZE_FORMAT " bytes long",
         p, stride, row_bytes);
@@ -83,7 +74,7 @@ map_plane (GstClconvFrame *frame, GstBuffer *buffer, gsize offset, gint stride,
       between + row_bytes > size - (offset - above) ||
       !gst_buffer_find_memory (
           buffer, offset - above, between + row_bytes, &index, &count, &skip))
-    return refuse (error,
+    return REFUSE (error,
         "The buffer is too short: plane %d (offset %" G_GSIZE_FORMAT
         ", stride %d, %" G_GSIZE_FORMAT " rows) does not lie within its "
         "%" G_GSIZE_FORMAT " bytes",
@@ -93,7 +84,7 @@ map_plane (GstClconvFrame *frame, GstBuffer *buffer, gsize offset, gint stride,
 
   if (!memory || !gst_memory_map (memory, &frame->maps[p], flags)) {
     g_clear_pointer (&memory, gst_memory_unref);
-    return refuse (error, "Plane %d of the buffer cannot be mapped", p);
+    return REFUSE (error, "Plane %d of the buffer cannot be mapped", p);
   }
   frame->data[p] = frame->maps[p].data + skip + above;
   frame->stride[p] = rows > 1
@@ -117,7 +108,7 @@ gst_clconv_frame_map (GstClconvFrame *frame, GstBuffer *buffer,
     if (frame->mapping_meta)
       mapped = gst_video_meta_map (meta, p, &frame->maps[p],
                    (gpointer *) &frame->data[p], &frame->stride[p], flags) ||
-          refuse (error, "Plane %d of the buffer cannot be mapped", p);
+          REFUSE (error, "Plane %d of the buffer cannot be mapped", p);
     else
       mapped = map_plane (frame, buffer, offsets[p], strides[p],
           gst_clconv_layout_row_bytes (layout, p), layout->planes[p].rows,

@@ -15,6 +15,18 @@
 #define WAIT_LIST(batch) \
   must_wait (batch), must_wait (batch) ? last_event (batch) : NULL
 
+/* Does nothing once the batch has failed. */
+#define ENQUEUE(batch, what, function, ...) \
+  G_STMT_START \
+  { \
+    cl_event event = NULL; \
+    if (!(batch)->error) \
+      record (batch, \
+          function ((batch)->queue, __VA_ARGS__, EVENTS (batch, event)), what, \
+          &event); \
+  } \
+  G_STMT_END
+
 /* So many launches and one more share a deadline. */
 #define MAX_UNMARKED 3
 
@@ -93,13 +105,14 @@ last_event (const GstClconvBatch *batch)
 }
 
 static void
-record (GstClconvBatch *batch, cl_int status, const gchar *what, cl_event event)
+record (GstClconvBatch *batch, cl_int status, const gchar *what,
+    const cl_event *event)
 {
   if (!gst_clconv_check (status, what, &batch->error))
     return;
-  if (event)
-    g_ptr_array_add (batch->events, event);
-  batch->n_unmarked = event ? 0 : batch->n_unmarked + 1;
+  if (*event)
+    g_ptr_array_add (batch->events, *event);
+  batch->n_unmarked = *event ? 0 : batch->n_unmarked + 1;
   batch->flushed = FALSE;
 }
 
@@ -110,7 +123,7 @@ gst_clconv_batch_flush (GstClconvBatch *batch)
     cl_event event = NULL;
     cl_int status = clEnqueueMarkerWithWaitList (batch->queue, 0, NULL, &event);
 
-    record (batch, status, "clEnqueueMarkerWithWaitList", event);
+    record (batch, status, "clEnqueueMarkerWithWaitList", &event);
   }
   if (batch->events->len > 0 && !batch->flushed)
     batch->flushed =
@@ -147,7 +160,7 @@ gst_clconv_batch_launch (GstClconvBatch *batch, const GstClconvKernel *kernel,
   cl_int status = clEnqueueNDRangeKernel (batch->queue, kernel->handle, 3, NULL,
       global, local, WAIT_LIST (batch), marked ? &event : NULL);
 
-  record (batch, status, "clEnqueueNDRangeKernel", event);
+  record (batch, status, "clEnqueueNDRangeKernel", &event);
 }
 
 /* Some drivers check that an origin's x lies within the pitch. */
@@ -162,38 +175,26 @@ void
 gst_clconv_batch_write (GstClconvBatch *batch, cl_mem buffer, GstClconvRows to,
     gconstpointer host, gsize host_pitch, gsize width, gsize rows)
 {
-  cl_event event = NULL;
-  cl_int status;
-
-  if (batch->error)
-    return;
   if (rows == 1 || host_pitch == to.pitch)
-    status = clEnqueueWriteBuffer (batch->queue, buffer, CL_FALSE, to.offset,
-        (rows - 1) * to.pitch + width, host, EVENTS (batch, event));
+    ENQUEUE (batch, "Writing to the device", clEnqueueWriteBuffer, buffer,
+        CL_FALSE, to.offset, (rows - 1) * to.pitch + width, host);
   else
-    status = clEnqueueWriteBufferRect (batch->queue, buffer, CL_FALSE,
-        ORIGIN (to), no_offset, REGION (width, rows), to.pitch, 0, host_pitch,
-        0, host, EVENTS (batch, event));
-  record (batch, status, "Writing to the device", event);
+    ENQUEUE (batch, "Writing to the device", clEnqueueWriteBufferRect, buffer,
+        CL_FALSE, ORIGIN (to), no_offset, REGION (width, rows), to.pitch, 0,
+        host_pitch, 0, host);
 }
 
 void
 gst_clconv_batch_read (GstClconvBatch *batch, cl_mem buffer, GstClconvRows from,
     gpointer host, gsize host_pitch, gsize width, gsize rows)
 {
-  cl_event event = NULL;
-  cl_int status;
-
-  if (batch->error)
-    return;
   if (rows == 1 || host_pitch == from.pitch)
-    status = clEnqueueReadBuffer (batch->queue, buffer, CL_FALSE, from.offset,
-        (rows - 1) * from.pitch + width, host, EVENTS (batch, event));
+    ENQUEUE (batch, "Reading from the device", clEnqueueReadBuffer, buffer,
+        CL_FALSE, from.offset, (rows - 1) * from.pitch + width, host);
   else
-    status = clEnqueueReadBufferRect (batch->queue, buffer, CL_FALSE,
-        ORIGIN (from), no_offset, REGION (width, rows), from.pitch, 0,
-        host_pitch, 0, host, EVENTS (batch, event));
-  record (batch, status, "Reading from the device", event);
+    ENQUEUE (batch, "Reading from the device", clEnqueueReadBufferRect, buffer,
+        CL_FALSE, ORIGIN (from), no_offset, REGION (width, rows), from.pitch, 0,
+        host_pitch, 0, host);
 }
 
 void
@@ -203,21 +204,14 @@ gst_clconv_batch_copy (GstClconvBatch *batch, cl_mem source, GstClconvRows from,
   /* NVIDIA's driver wants a rectangle's last row to have a whole pitch of
    * buffer, which a field's or a window's may not, so it goes by itself. */
   gsize above = from.pitch == width && to.pitch == width ? 0 : rows - 1;
-  cl_event event = NULL;
-  cl_int status;
 
-  if (above > 0 && !batch->error) {
-    status = clEnqueueCopyBufferRect (batch->queue, source, target,
-        ORIGIN (from), ORIGIN (to), REGION (width, above), from.pitch, 0,
-        to.pitch, 0, EVENTS (batch, event));
-    record (batch, status, "Copying on the device", event);
-  }
-  if (batch->error)
-    return;
-  status = clEnqueueCopyBuffer (batch->queue, source, target,
+  if (above > 0)
+    ENQUEUE (batch, "Copying on the device", clEnqueueCopyBufferRect, source,
+        target, ORIGIN (from), ORIGIN (to), REGION (width, above), from.pitch,
+        0, to.pitch, 0);
+  ENQUEUE (batch, "Copying on the device", clEnqueueCopyBuffer, source, target,
       from.offset + above * from.pitch, to.offset + above * to.pitch,
-      width * (rows - above), EVENTS (batch, event));
-  record (batch, status, "Copying on the device", event);
+      width * (rows - above));
 }
 
 void
@@ -235,14 +229,9 @@ gst_clconv_batch_zero (
     GstClconvBatch *batch, cl_mem buffer, gsize offset, gsize size)
 {
   static const cl_uint zero = 0;
-  cl_event event = NULL;
 
-  if (batch->error)
-    return;
-
-  cl_int status = clEnqueueFillBuffer (batch->queue, buffer, &zero,
-      sizeof (zero), offset, size, EVENTS (batch, event));
-  record (batch, status, "clEnqueueFillBuffer", event);
+  ENQUEUE (batch, "clEnqueueFillBuffer", clEnqueueFillBuffer, buffer, &zero,
+      sizeof (zero), offset, size);
 }
 
 gpointer
@@ -256,7 +245,7 @@ gst_clconv_batch_map (GstClconvBatch *batch, cl_mem buffer, gsize size)
 
   gpointer host = clEnqueueMapBuffer (batch->queue, buffer, CL_FALSE,
       CL_MAP_WRITE_INVALIDATE_REGION, 0, size, EVENTS (batch, event), &status);
-  record (batch, status, "clEnqueueMapBuffer", event);
+  record (batch, status, "clEnqueueMapBuffer", &event);
   return host;
 }
 
