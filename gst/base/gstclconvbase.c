@@ -24,6 +24,13 @@ enum {
   PROP_FRAMES_IN_FLIGHT,
 };
 
+/**
+ * GstClconvBase:
+ *
+ * The base class of the elements that work on video frames with OpenCL.
+ *
+ * Since: 0.1
+ */
 typedef struct {
   /* Under the object lock. */
   gchar *selector;
@@ -655,6 +662,16 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
   trans_class->query = gst_clconv_base_query;
   gst_clconv_caps_install (trans_class);
 
+  /**
+   * GstClconvBase:device:
+   *
+   * The OpenCL device: `auto`, `gpu`, `cpu`, an index that `clconv-info`
+   * lists, or part of a name. `auto` follows a neighbour that names a device,
+   * or else the rest of the pipeline, or else takes the best. The variable
+   * `GST_CLCONV_DEVICE` replaces `auto`.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (object_class, PROP_DEVICE,
       g_param_spec_string ("device", "Device",
           "auto (the best GPU, else the CPU), gpu, cpu, an index or part of a "
@@ -662,10 +679,28 @@ gst_clconv_base_class_init (GstClconvBaseClass *klass)
           DEFAULT_DEVICE,
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
               GST_PARAM_MUTABLE_READY));
+
+  /**
+   * GstClconvBase:device-name:
+   *
+   * The name of the device in use, or %NULL in the NULL state.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (object_class, PROP_DEVICE_NAME,
       g_param_spec_string ("device-name", "Device name",
           "The name of the device, once it is open", NULL,
           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+
+  /**
+   * GstClconvBase:frames-in-flight:
+   *
+   * How many frames may be on their way through the device. More let transfers
+   * overlap kernels, and take more memory. No frame waits for a later one, so
+   * the minimum latency stays the same.
+   *
+   * Since: 0.1
+   */
   g_object_class_install_property (object_class, PROP_FRAMES_IN_FLIGHT,
       g_param_spec_uint ("frames-in-flight", "Frames in flight",
           "How many frames may be on their way through the device", 1,
