@@ -19,20 +19,31 @@ set_zero_copy (gboolean zero_copy)
   g_setenv ("GST_CLCONV_ZERO_COPY", zero_copy ? "1" : "0", TRUE);
 }
 
+static GstPadProbeReturn
+answer_latency (GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
+{
+  if (GST_QUERY_TYPE (probe->data) != GST_QUERY_LATENCY)
+    return GST_PAD_PROBE_OK;
+  gst_query_set_latency (probe->data, TRUE, 3 * GST_SECOND, 5 * GST_SECOND);
+  return GST_PAD_PROBE_HANDLED;
+}
+
 GST_START_TEST (test_latency)
 {
   GstVideoInfo info = test_video_info (FORMAT (NV12), 32, 16);
   GstHarness *harness = test_harness_new ("clconvolve", "", &info);
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  GstClockTime min, max;
 
-  gst_harness_set_upstream_latency (harness, 3 * GST_SECOND);
+  gst_pad_add_probe (harness->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM,
+      answer_latency, NULL, NULL);
   check_case (harness, &info, "", 1);
+  fail_unless (gst_pad_peer_query (harness->sinkpad, query));
+  gst_query_parse_latency (query, NULL, &min, &max);
 
-  /* No frame waits for a later one, so the depth adds nothing. */
-  GstClockTime latency = gst_harness_query_latency (harness);
-
-  fail_unless (
-      latency >= 3 * GST_SECOND && latency <= 3 * GST_SECOND + GST_SECOND / 25,
-      "%" GST_TIME_FORMAT, GST_TIME_ARGS (latency));
+  /* No frame waits for a later one, so the four add only to the maximum. */
+  fail_unless_equals_uint64 (min, 3 * GST_SECOND);
+  fail_unless_equals_uint64 (max, 5 * GST_SECOND + 4 * GST_SECOND / 25);
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -216,12 +227,14 @@ GST_START_TEST (test_tee_to_cpu_sink)
 
   for (gsize i = 0; i < G_N_ELEMENTS (branches); i++) {
     GstElement *pipeline = pipeline_new (SOURCE
-        " ! " SHIFT " ! tee name=t "
+        " ! " SHIFT " name=a ! tee name=t "
         "t. ! queue ! %s ! " SINK ("middle") " t. ! queue ! " SHIFT
                                              " ! " SINK ("out"),
         branches[i]);
 
-    check_shifted (pipeline, NAMES ("middle", "out"), COUNTS (1, 2));
+    check_shifted (watched (pipeline), NAMES ("middle", "out"), COUNTS (1, 2));
+    /* A sink that takes anything can have frames that are in both places. */
+    expect_output (pipeline, "a", i == 0 && !__i__ ? "device" : "host");
     pipeline_free (pipeline);
   }
 }

@@ -99,7 +99,7 @@ GST_START_TEST (between_compositors)
 }
 GST_END_TEST;
 
-/* The branches share every buffer, and one of them keeps device memory. */
+/* The branches share every buffer. */
 GST_START_TEST (around_tees)
 {
   const Variant *variant = variant_select (__i__);

@@ -316,6 +316,15 @@ GST_START_TEST (refusal_reaches_upstream)
 }
 GST_END_TEST;
 
+static void
+expect_error (Rig *rig, const gchar *flow)
+{
+  g_autofree gchar *error = rig_wait_for_error (rig);
+  g_autofree gchar *reason = g_strconcat ("reason ", flow, NULL);
+
+  fail_unless (strstr (error, reason) != NULL, "%s", error);
+}
+
 /* No later push can carry the result upstream, so the element must report. */
 GST_START_TEST (refusal_of_the_last_frame)
 {
@@ -332,7 +341,7 @@ GST_START_TEST (refusal_of_the_last_frame)
     if (refusals[i] == GST_FLOW_EOS)
       rig_expect_event (rig, GST_EVENT_EOS);
     else
-      g_free (rig_wait_for_error (rig));
+      expect_error (rig, gst_flow_get_name (refusals[i]));
     expect_recovery (rig);
   }
   rig_free (rig);

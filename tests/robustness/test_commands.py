@@ -131,7 +131,8 @@ class Commands(unittest.TestCase):
                 element = ["clstats", f"device={selector}"]
                 result = run("gst-launch-1.0", "-m", "fakesrc", "num-buffers=0", "!", *element,
                              "!", "fakesink", **two)
-                self.assertIn(name, result.stdout.replace("\\", ""))
+                # A refusal lists every name too.
+                self.assertIn(f"Using OpenCL device {name}", result.stdout)
 
     def test_info_fails_with_the_self_check(self):
         result = run(INFO, GST_CLCONV_KERNELS="none")
