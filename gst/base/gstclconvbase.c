@@ -260,11 +260,13 @@ choose_route (GstBaseTransform *trans, GstQuery *allocation)
   if (gst_query_find_allocation_meta (
           allocation, GST_CLCONV_DEVICE_META_API_TYPE, NULL))
     return GST_CLCONV_ROUTE_DEVICE_BY_QUERY;
-  if (!GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames ||
+  if (gst_query_get_n_allocation_pools (allocation) > 0 ||
+      !GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames ||
       PRIVATE (trans)->engine.stream.device->zero_copy)
     return GST_CLCONV_ROUTE_HOST;
 
-  /* A tee to one of ours and to a sink that takes anything: save an upload. */
+  /* No answer, yet caps that list our memory: a tee to one of ours and to a
+   * sink that takes anything. Save the upload. */
   g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (trans->srcpad, NULL);
 
   return gst_clconv_caps_name_device_memory (wanted) ? GST_CLCONV_ROUTE_BOTH
