@@ -239,8 +239,9 @@ run_paired (const Walk *walk, const GstClconvPass *pass,
     GstClconvRect read = field_window (walk, i, component);
     gint border = pass->params.border;
 
+    /* The pass rounds the window out, and a transform mixes all it reads. */
     gst_clconv_widen_span (
-        &read.x0, &read.x1, pass->reach_x, component->width, border);
+        &read.x0, &read.x1, pass->reach_x + RUN, component->width, border);
     gst_clconv_widen_span (
         &read.y0, &read.y1, pass->reach_y, params.colour.height, border);
     launch_pairs (walk, "pair", src.mem, weights.mem, params, read);

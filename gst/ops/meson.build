@@ -1,6 +1,8 @@
 ops_sources = files(
   'convolve/gstclconvblocks.c',
   'convolve/gstclconvfixed.c',
+  'convolve/gstclconvfft.c',
+  'convolve/gstclconvffttables.c',
   'convolve/gstclconvmethods.c',
   'convolve/gstclconvnaive.c',
   'convolve/gstclconvpass.c',

@@ -122,6 +122,7 @@ clconvolve_suite (void)
     { "blocks", add_blocks_tests },
     { "fixed", add_fixed_tests },
     { "filters", add_filter_tests },
+    { "fft", add_fft_tests },
     { "video", add_video_tests },
     { "statistics", add_statistics_tests },
     { "control", add_control_tests },

@@ -20,6 +20,7 @@ void add_sweep_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);
 void add_blocks_tests (TCase *tcase);
 void add_fixed_tests (TCase *tcase);
+void add_fft_tests (TCase *tcase);
 void add_filter_tests (TCase *tcase);
 void add_video_tests (TCase *tcase);
 void add_statistics_tests (TCase *tcase);

@@ -14,13 +14,12 @@ typedef struct {
 
 #define MATRIX "kernel='1 2 3 4; 5 0 7 1; 2 9 1 3'"
 
-/* One for each kernel that has work-groups, local memory or many taps. */
+/* One for each kernel that has work-groups or local memory. */
 static const Case basic_cases[] = {
   { FORMAT (GRAY8), 67, 19, "sigma=1" },
   { FORMAT (GRAY8), 37, 7, MATRIX " border=replicate" },
   { FORMAT (GRAY8), 9, 3, "sigma=8.1 border=black" },
   { FORMAT (GRAY8), 9, 3, "filter=box radius=20.5" },
-  { FORMAT (GRAY8), 5, 2, "filter=disc radius=8 border=wrap" },
 };
 
 static const Case further_cases[] = {
@@ -48,10 +47,24 @@ check_cases (const Case *cases, gsize n_cases, gboolean may_be_naive)
   test_harness_free (harness);
 }
 
+/* And many taps, which would be left to a transform. */
+static void
+check_basic_cases (gint family, gboolean may_be_naive)
+{
+  static const gchar *const direct[] = { "tiled/tiled", "strip/strip",
+    "naive" };
+  static const Case many_taps = { FORMAT (GRAY8), 5, 2,
+    "filter=disc radius=8 border=wrap" };
+
+  use_family (family);
+  check_cases (basic_cases, G_N_ELEMENTS (basic_cases), may_be_naive);
+  use_method (direct[family]);
+  check_cases (&many_taps, 1, may_be_naive);
+}
+
 GST_START_TEST (test_basic_cases)
 {
-  use_family (__i__);
-  check_cases (basic_cases, G_N_ELEMENTS (basic_cases), __i__ == FAMILY_NAIVE);
+  check_basic_cases (__i__, __i__ == FAMILY_NAIVE);
 }
 GST_END_TEST;
 
@@ -81,6 +94,21 @@ GST_START_TEST (test_large_kernels)
 }
 GST_END_TEST;
 
+/* A tile is large however small the frame, so each round adds one layout. */
+GST_START_TEST (test_transforms)
+{
+  static const Case cases[] = {
+    { FORMAT (GRAY8), 19, 2, MATRIX },
+    { FORMAT (BGRA), 35, 3, "filter=disc radius=1 border=wrap" },
+    { FORMAT (YUY2), 35, 2, MATRIX " components=u" },
+  };
+
+  use_method (__i__ == FAMILY_TILED ? "tiled/fft" : "strip/fft");
+  check_cases (cases, MIN (test_rounds (), G_N_ELEMENTS (cases)), FALSE);
+  fail_unless (count_forced_launches () > 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_windows)
 {
   static const gchar *const filters[] = { "sigma=1", MATRIX, "sigma=8.1",
@@ -103,8 +131,7 @@ GST_END_TEST;
 /* The planner takes tiles where they fit the device's limits. */
 GST_START_TEST (test_small_device)
 {
-  use_family (FAMILY_TILED);
-  check_cases (basic_cases, G_N_ELEMENTS (basic_cases), TRUE);
+  check_basic_cases (FAMILY_TILED, TRUE);
 }
 GST_END_TEST;
 
@@ -119,6 +146,7 @@ simulated_suite (void)
   tcase_add_loop_test (families, test_basic_cases, 0, N_FAMILIES);
   tcase_add_loop_test (families, test_further_cases, 0, N_FAMILIES);
   tcase_add_test (families, test_large_kernels);
+  tcase_add_loop_test (families, test_transforms, 0, FAMILY_NAIVE);
   tcase_add_test (families, test_windows);
 
   suite_add_tcase (suite, small);
