@@ -22,9 +22,6 @@ typedef GstClconvBlocksAxis Axis;
 typedef GstClconvBlocksTable Table;
 typedef __global float16 *Vectors;
 
-/* Called from several places, and too long to compile for each. */
-#define SHARED static __attribute__ ((noinline, min_vector_width (512)))
-
 INLINE __global const float *
 values_of (__global const Table *table)
 {

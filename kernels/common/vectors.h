@@ -22,11 +22,19 @@ typedef float16 __attribute__ ((aligned (4))) LooseFloats;
 #define LOAD_SAMPLES(from) (*(__global const LooseSamples *) (from))
 #define STORE_SAMPLES(values, to) (*(__global LooseSamples *) (to) = (values))
 #define LOAD_FLOATS(from) (*(__global const LooseFloats *) (from))
+#define PREFETCH(address) __builtin_prefetch ((const void *) (size_t) (address))
 #else
 #define CONVERT(values, type) convert_##type (values)
 #define LOAD_SAMPLES(from) vload16 (0, from)
 #define STORE_SAMPLES(values, to) vstore16 (values, 0, to)
 #define LOAD_FLOATS(from) vload16 (0, from)
+#define PREFETCH(address)
 #endif
 
+#define CACHE_LINE 64
+
 #define UNROLL _Pragma ("unroll")
+#define NO_UNROLL _Pragma ("nounroll")
+
+/* Called from several places, and too long to compile for each. */
+#define SHARED static __attribute__ ((noinline, min_vector_width (512)))

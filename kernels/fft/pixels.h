@@ -11,10 +11,8 @@
 #define SIDE FFT_STRIP_SIDE
 #define VECTORS (SIDE / 16)
 
-#define NO_UNROLL _Pragma ("nounroll")
-
-/* One copy of each such function keeps the build short. */
-#define SHARED static __attribute__ ((noinline, min_vector_width (512)))
+/* A tile's rows are too short for the hardware to see them coming. */
+#define ROWS_AHEAD 4
 
 /* The kernel's arguments. */
 typedef struct {
@@ -58,6 +56,15 @@ place_tile (Tile *tile, int index, const Params *p, const Fft *f)
   NO_UNROLL
   for (int i = 0; i < SIDE; i++)
     tile->columns[i] = map_index (min (first + i, end - 1), WIDTH, p->border);
+}
+
+/* Asks for @count samples, which need not exist. */
+INLINE void
+prefetch_samples (__global const Sample *from, int count)
+{
+  NO_UNROLL
+  for (int i = 0; i < count * SAMPLE_SIZE + CACHE_LINE - 1; i += CACHE_LINE)
+    PREFETCH ((__global const uchar *) from + i);
 }
 
 /* Every @step-th of 16 @step samples. */
@@ -121,12 +128,18 @@ load_line (uint16 *restrict line, const Plane *plane, const Tile *tile, int y,
     int lane, uint rest)
 {
   const Params *p = plane->p;
-  int reach = plane->f->reach_y;
+  const Fft *f = plane->f;
+  __global const uchar *src = plane->src;
+  int reach = f->reach_y;
   int row = map_index (tile->top - reach + y, p->rows, p->border);
   int end = tile->height > 0 && y < tile->height + 2 * reach ? tile->end : 0;
 
-  if (end > 0)
+  if (end > 0) {
+    prefetch_samples (SOURCE_ROW (max (row, 0) + ROWS_AHEAD) +
+            (tile->left - f->reach_x) * STEP,
+        16 * end * STEP);
     load_row (line, plane, tile, row, lane);
+  }
   if (end > 0 && WEIGHTED && lane != ALPHA_LANE) {
     uint16 alphas[VECTORS];
 

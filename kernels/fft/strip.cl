@@ -211,6 +211,8 @@ write_line (__global const float16 *line, __global float16 *alphas,
   float restored = MIDDLE * plane->f->tap_sum;
   bool is_alpha = WEIGHTED && lane == ALPHA_LANE, weighted = WEIGHTED;
 
+  prefetch_samples (target_of (plane, tile, y + ROWS_AHEAD, lane).samples,
+      target.width * target.step);
   NO_UNROLL
   for (int v = 0; 16 * v < target.width; v++) {
     float16 sums = line[2 * v] + restored;

@@ -19,15 +19,6 @@
 #define COLUMN_SUMS (STRIP_ROWS * WIDE)
 #define RUN_SUMS (STRIP_STEP / 16)
 
-#define NO_UNROLL _Pragma ("nounroll")
-
-#define CACHE_LINE 64
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(address) __builtin_prefetch ((const void *) (size_t) (address))
-#else
-#define PREFETCH(address)
-#endif
-
 #define TAP_VECTOR(tap) \
   ((float16) (TAP_QUAD (tap), TAP_QUAD (tap), TAP_QUAD (tap), TAP_QUAD (tap)))
 #define LANE_VECTOR(type, table, x) \
