@@ -2,6 +2,7 @@
 
 #include "memory/gstclconvdevicememory.h"
 
+#include "memory/gstclconvframe.h"
 #include "runtime/gstclconvslab.h"
 
 #include <string.h>
@@ -106,16 +107,18 @@ fetch (Memory *memory, GstClconvBatch *batch)
   const GstClconvDeviceAllocator *self =
       GST_CLCONV_DEVICE_ALLOCATOR (memory->parent.allocator);
   const GstClconvLayout *layout = &self->layout;
+  GstClconvFrame frame = { 0 };
   GstClconvImage image;
 
-  gst_clconv_slab_reserve (
-      &memory->copy, self->device, self->info.size, &batch->error);
+  if (!gst_clconv_slab_reserve (
+          &memory->copy, self->device, self->info.size, &batch->error))
+    return;
+  for (gint p = 0; p < layout->n_planes; p++) {
+    frame.data[p] = memory->copy->data + self->info.offset[p];
+    frame.stride[p] = self->info.stride[p];
+  }
   gst_clconv_layout_place (layout, memory->mem, &image);
-  for (gint p = 0; p < layout->n_planes && !batch->error; p++)
-    gst_clconv_batch_read (batch, memory->mem,
-        gst_clconv_view_rows (&image.planes[p]),
-        memory->copy->data + self->info.offset[p], self->info.stride[p],
-        gst_clconv_layout_row_bytes (layout, p), layout->planes[p].rows);
+  gst_clconv_frame_read (&frame, batch, layout, &image);
 }
 
 static gboolean

@@ -199,3 +199,63 @@ gst_clconv_frame_copy_to (const GstClconvFrame *frame,
     g_cond_wait (&share_ended, &lock);
   g_mutex_unlock (&lock);
 }
+
+/* The bytes of all planes, if they follow each other alike in @frame and in
+ * @image, so that one command can move them; else 0. A driver's time goes by
+ * the command, and elements on one device take turns in it. */
+static gsize
+measure_as_one (const GstClconvFrame *frame, const GstClconvLayout *layout,
+    const GstClconvImage *image)
+{
+  const GstClconvView *first = &image->planes[0];
+  gsize next = 0, end = 0;
+
+  if (frame->mapping_meta)
+    return 0;
+  for (gint p = 0; p < layout->n_planes; p++) {
+    const GstClconvView *view = &image->planes[p];
+
+    if (frame->maps[p].memory != frame->maps[0].memory ||
+        frame->data[p] != frame->data[0] + next ||
+        frame->stride[p] != (gint) view->pitch || view->mem != first->mem ||
+        view->offset != first->offset + next)
+      return 0;
+    next += view->pitch * layout->planes[p].rows;
+    end = next - view->pitch + gst_clconv_layout_row_bytes (layout, p);
+  }
+  return end;
+}
+
+static void
+move_planes (const GstClconvFrame *frame, GstClconvBatch *batch,
+    const GstClconvLayout *layout, const GstClconvImage *image, gboolean up)
+{
+  gsize whole = measure_as_one (frame, layout, image);
+
+  for (gint p = 0; p < (whole ? 1 : layout->n_planes); p++) {
+    const GstClconvView *view = &image->planes[p];
+    gsize width = whole ? whole : gst_clconv_layout_row_bytes (layout, p);
+    gsize rows = whole ? 1 : layout->planes[p].rows;
+
+    if (up)
+      gst_clconv_batch_write (batch, view->mem, gst_clconv_view_rows (view),
+          frame->data[p], frame->stride[p], width, rows);
+    else
+      gst_clconv_batch_read (batch, view->mem, gst_clconv_view_rows (view),
+          frame->data[p], frame->stride[p], width, rows);
+  }
+}
+
+void
+gst_clconv_frame_write (const GstClconvFrame *frame, GstClconvBatch *batch,
+    const GstClconvLayout *layout, const GstClconvImage *image)
+{
+  move_planes (frame, batch, layout, image, TRUE);
+}
+
+void
+gst_clconv_frame_read (const GstClconvFrame *frame, GstClconvBatch *batch,
+    const GstClconvLayout *layout, const GstClconvImage *image)
+{
+  move_planes (frame, batch, layout, image, FALSE);
+}

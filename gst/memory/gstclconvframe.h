@@ -33,4 +33,11 @@ void gst_clconv_frame_unmap (GstClconvFrame *frame);
 void gst_clconv_frame_copy_to (const GstClconvFrame *frame,
     const GstClconvLayout *layout, const GstClconvImage *image, guint8 *data);
 
+/* Enqueue the move of every plane to, or from, @image on the device. Only the
+ * frame's data and strides need be set; no stride may be negative. */
+void gst_clconv_frame_write (const GstClconvFrame *frame, GstClconvBatch *batch,
+    const GstClconvLayout *layout, const GstClconvImage *image);
+void gst_clconv_frame_read (const GstClconvFrame *frame, GstClconvBatch *batch,
+    const GstClconvLayout *layout, const GstClconvImage *image);
+
 G_END_DECLS

@@ -137,11 +137,7 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
     transfer->way = batch->device->zero_copy
         ? "is copied, as kernels cannot use it where it lies"
         : "is uploaded directly, as it is in our pinned memory";
-    for (gint p = 0; p < layout->n_planes; p++)
-      gst_clconv_batch_write (batch, image->planes[p].mem,
-          gst_clconv_view_rows (&image->planes[p]), frame->data[p],
-          frame->stride[p], gst_clconv_layout_row_bytes (layout, p),
-          layout->planes[p].rows);
+    gst_clconv_frame_write (frame, batch, layout, image);
   } else if (gst_clconv_slab_reserve (
                  &transfer->staging, batch->device, size, &batch->error)) {
     transfer->way =
@@ -180,17 +176,17 @@ gst_clconv_transfer_download (GstClconvTransfer *transfer,
 {
   const GstClconvFrame *frame = &transfer->frame;
 
+  if (frame->n_mapped > 0 && !transfer->in_place) {
+    gst_clconv_frame_read (frame, batch, layout, image);
+    return;
+  }
+
+  /* Reading a buffer onto itself copies nothing, and is how OpenCL 1.2 hands
+   * its memory back to the host. */
   for (gint p = 0; p < frame->n_mapped; p++) {
     const GstClconvSlab *slab = transfer->loans[p];
 
-    /* Reading a buffer onto itself copies nothing, and is how OpenCL 1.2 hands
-     * its memory back to the host. */
-    if (!transfer->in_place)
-      gst_clconv_batch_read (batch, image->planes[p].mem,
-          gst_clconv_view_rows (&image->planes[p]), frame->data[p],
-          frame->stride[p], gst_clconv_layout_row_bytes (layout, p),
-          layout->planes[p].rows);
-    else if (p == 0 || slab != transfer->loans[p - 1])
+    if (p == 0 || slab != transfer->loans[p - 1])
       gst_clconv_batch_read (
           batch, slab->mem, (GstClconvRows){ 0 }, slab->data, 0, slab->size, 1);
   }

@@ -342,7 +342,8 @@ GST_START_TEST (chain_moves_each_frame_once_each_way)
 
   gint alone = transfers_per_20_frames (QUIET, function);
 
-  fail_unless (alone >= 20);
+  /* The planes adjoin, so one command moves them all. */
+  fail_unless_equals_int (alone, 20);
   fail_unless_equals_int (
       transfers_per_20_frames (QUIET " ! " QUIET " ! queue ! tee ! " QUIET
                                      " ! videoconvert ! " QUIET,
