@@ -134,7 +134,10 @@ GST_START_TEST (memory_stays_flat)
 
   expect_flat ("host memory", early.host, late.host, spare + SPARE_HOST_MIB);
   expect_flat ("buffer memory", early.buffers, late.buffers, spare);
-  expect_flat ("GPU memory", early.gpu, late.gpu, spare);
+  if (early.gpu > 0)
+    expect_flat ("GPU memory", early.gpu, late.gpu, spare);
+  else
+    g_print ("GPU memory is not checked: nvidia-smi gives no figure\n");
   expect_flat ("the number of OpenCL objects", early.objects, late.objects,
       SPARE_OBJECTS * wanted.instances);
 
