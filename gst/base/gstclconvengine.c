@@ -119,7 +119,7 @@ gst_clconv_engine_set_route (GstClconvEngine *engine, GstClconvRoute route)
     "goes to host memory: something downstream maps most frames",
     "stays on the device and is downloaded too: downstream is mixed",
     "stays on the device: all of downstream asks for that",
-    "stays on the device: the caps name " GST_CAPS_FEATURE_MEMORY_CLCONV,
+    "stays on the device: the caps name device memory",
   };
   const GstClconvStream *stream = &engine->stream;
   gboolean on_device = route >= GST_CLCONV_ROUTE_BOTH;

@@ -131,10 +131,11 @@ gst_clconv_context_answer (
     return FALSE;
 
   /* Elements start from the sink, so this one may not have its device yet. */
-  if (gst_structure_has_field (gst_query_get_structure (query), NAMED_ONLY))
-    device = named = is_auto (selector)
-        ? NULL
-        : gst_clconv_methods_open_device (selector, NULL);
+  if (gst_structure_has_field (gst_query_get_structure (query), NAMED_ONLY)) {
+    if (!is_auto (selector))
+      named = gst_clconv_methods_open_device (selector, NULL);
+    device = named;
+  }
   if (!device)
     return FALSE;
 

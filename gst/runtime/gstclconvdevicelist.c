@@ -169,26 +169,26 @@ gst_clconv_device_list_select (
 
   g_autofree gchar *wanted = g_ascii_strdown (selector, -1);
   g_autoptr (GString) listing = g_string_new (NULL);
-  const GstClconvDeviceInfo *best = NULL;
+  GstClconvDeviceInfo *all = (gpointer) devices->data;
+  gint best = -1;
 
   for (guint i = 0; i < devices->len; i++) {
-    const GstClconvDeviceInfo *info =
-        &g_array_index (devices, GstClconvDeviceInfo, i);
+    const GstClconvDeviceInfo *info = &all[i];
     gboolean suits = matches (info, i, wanted);
 
     GST_CLCONV_INFO (DEVICE, "%u: %s (%s, %u compute units) %s \"%s\"", i,
         info->name, kinds[get_kind (info)], info->compute_units,
         suits ? "matches" : "does not match", selector);
     g_string_append_printf (listing, "%s%u: %s", i ? "; " : "", i, info->name);
-    if (suits && (!best || merit (info) > merit (best)))
-      best = info;
+    if (suits && (best < 0 || merit (info) > merit (&all[best])))
+      best = i;
   }
-  if (best) {
+  if (best >= 0) {
     GST_CLCONV_INFO (DEVICE,
         "%s wins: of those that match it is of the best "
         "kind (%s), and none of that kind has more compute units",
-        best->name, kinds[get_kind (best)]);
-    return best;
+        all[best].name, kinds[get_kind (&all[best])]);
+    return &all[best];
   }
 
   g_autofree gchar *hint = gst_clconv_device_list_diagnose (devices);

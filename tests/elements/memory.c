@@ -265,8 +265,7 @@ GST_START_TEST (test_other_filters_get_host_memory)
 {
   static const gchar *const between[] = { "videocrop top=8",
     "queue ! ( videocrop top=8 )",
-    "tee name=t ! queue ! clstats ! fakesink "
-    "t. ! queue ! videocrop top=8",
+    "tee name=t ! queue ! clstats ! fakesink t. ! queue ! videocrop top=8",
     /* These pass the allocation query on, and show only by their maps. */
     "videobalance hue=0.5", "clconvolve device=1" };
   gsize count = G_N_ELEMENTS (between) - !have_two_devices ();
