@@ -255,17 +255,17 @@ filter_pair (__global Scratch *own, __global const Complex *spectrum,
   NO_UNROLL
   for (int n = 0; n < N_COMPONENTS; n++) {
     int lane = WEIGHTED ? (ALPHA_LANE + n) % STEP_EVEN : LANE_OF (n);
+    bool kept = STEP > 1 && p->keep[lane];
 
-    if (STEP > 1 && (clear || p->keep[lane])) {
-      NO_UNROLL
-      for (int i = 0; i < 2; i++)
-        copy_lane (plane, &tiles[i], lane, !p->keep[lane]);
+    /* Where all within reach is clear, the picture stays as it is. */
+    if (!kept && !clear)
+      clear = !read_rows (own, plane, tiles, lane) && WEIGHTED && n == 0;
+    if (kept || clear) {
+      copy_lane (plane, &tiles[0], lane, !kept);
+      copy_lane (plane, &tiles[1], lane, !kept);
       continue;
     }
 
-    bool read = read_rows (own, plane, tiles, lane);
-
-    clear = WEIGHTED && n == 0 && !read;
     NO_UNROLL
     for (int v = 0; v < VECTORS; v++)
       filter_column (own->points + v * FFT_STRIP_ROWS,
