@@ -104,8 +104,22 @@ GST_START_TEST (test_transforms)
   };
 
   use_method (__i__ == FAMILY_TILED ? "tiled/fft" : "strip/fft");
-  check_cases (cases, MIN (test_rounds (), G_N_ELEMENTS (cases)), FALSE);
-  fail_unless (count_forced_launches () > 0);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gsize i = 0; i < MIN (test_rounds (), G_N_ELEMENTS (cases)); i++) {
+    GstVideoInfo info =
+        test_video_info (cases[i].format, cases[i].width, cases[i].height);
+    g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
+    guint before = count_forced_launches ();
+
+    /* A live change, as the trials of a start would take as long again. */
+    check_case (harness, &info, "filter=identity", i);
+    change_settings (harness, cases[i].settings);
+    while (count_forced_launches () == before)
+      check_frame (harness, &info, in, cases[i].settings);
+  }
+  test_harness_free (harness);
 }
 GST_END_TEST;
 
