@@ -20,6 +20,7 @@ struct _GstClconvConvolver {
   GstClconvStore stores[GST_CLCONV_MAX_PLANES];
   GstClconvChoice choices[GST_CLCONV_MAX_PLANES];
   GstClconvScratch scratch, pairs, trial[2];
+  GArray *works; /* noted, and not yet enqueued */
 };
 
 /* One call's work. */
@@ -44,6 +45,7 @@ gst_clconv_convolver_new (
 
   self->kernels = kernels;
   self->layout = *layout;
+  self->works = g_array_new (FALSE, FALSE, sizeof (GstClconvWork));
   return self;
 }
 
@@ -66,6 +68,7 @@ gst_clconv_convolver_free (GstClconvConvolver *self)
   gst_clconv_scratch_clear (&self->pairs);
   gst_clconv_scratch_clear (&self->trial[0]);
   gst_clconv_scratch_clear (&self->trial[1]);
+  g_array_unref (self->works);
   g_free (self);
 }
 
@@ -130,10 +133,10 @@ is_empty (GstClconvRect rect)
   return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
-/* Runs @pass over every window. @component is the plane's widest-spaced one,
+/* Notes @pass over every window. @component is the plane's widest-spaced one,
  * and @width the number of samples of its closest-spaced one. */
 static void
-run_pass (const Walk *walk, const GstClconvPass *pass,
+note_pass (const Walk *walk, const GstClconvPass *pass,
     const GstClconvComponent *component, gint width, GstClconvView src,
     GstClconvView dst)
 {
@@ -146,6 +149,7 @@ run_pass (const Walk *walk, const GstClconvPass *pass,
       .may_wait = walk->may_wait,
       .store = &walk->self->stores[component->plane],
       .scratch = &walk->self->scratch,
+      .plane = component->plane,
       .pass = pass,
       .src = src.mem,
       .dst = dst.mem,
@@ -166,9 +170,23 @@ run_pass (const Walk *walk, const GstClconvPass *pass,
     params->y1 = window.y1;
 
     if (!is_empty (window))
-      gst_clconv_methods_enqueue (&work, component->plane, walk->roles,
-          walk->choices ? &walk->choices[component->plane] : NULL);
+      g_array_append_val (walk->self->works, work);
   }
+}
+
+/* All at once, so that a method can take several in one launch. */
+static void
+enqueue_noted (const Walk *walk)
+{
+  GArray *works = walk->self->works;
+  GstClconvWork *first = NULL;
+
+  for (guint i = works->len; i > 0; i--) {
+    g_array_index (works, GstClconvWork, i - 1).next = first;
+    first = &g_array_index (works, GstClconvWork, i - 1);
+  }
+  gst_clconv_methods_enqueue (first, walk->roles, walk->choices);
+  g_array_set_size (works, 0);
 }
 
 static GstClconvChannel
@@ -246,9 +264,10 @@ run_paired (const Walk *walk, const GstClconvPass *pass,
         &read.y0, &read.y1, pass->reach_y, params.colour.height, border);
     launch_pairs (walk, "pair", src.mem, weights.mem, params, read);
   }
-  run_pass (walk, &paired, component, component->width,
+  note_pass (walk, &paired, component, component->width,
       (GstClconvView){ pairs, 0, pitch },
       (GstClconvView){ pairs, size, pitch });
+  enqueue_noted (walk);
 
   params.colour = make_channel (walk, dst, component);
   params.pairs.offset = size;
@@ -305,7 +324,7 @@ run_plane (const Walk *walk, const GstClconvPass *pass, gint plane)
         run_paired (walk, pass, component);
     }
   } else {
-    run_pass (walk, pass, widest, width, field_view (walk, walk->src, plane),
+    note_pass (walk, pass, widest, width, field_view (walk, walk->src, plane),
         field_view (walk, walk->dst, plane));
   }
 }
@@ -330,6 +349,7 @@ run (Walk *walk, const GstClconvFilter *filter, GstClconvScan scan)
     for (whole.field = 0; whole.field < whole.n_fields; whole.field++)
       run_plane (&whole, &walk->self->passes[p], p);
   }
+  enqueue_noted (&whole);
 }
 
 void

@@ -4,6 +4,8 @@ ops_sources = files(
   'convolve/gstclconvfft.c',
   'convolve/gstclconvffttables.c',
   'convolve/gstclconvmethods.c',
+  'convolve/gstclconvmma.c',
+  'convolve/gstclconvmmatable.c',
   'convolve/gstclconvnaive.c',
   'convolve/gstclconvpass.c',
   'convolve/gstclconvstrip.c',

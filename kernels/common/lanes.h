@@ -49,7 +49,17 @@ typedef float Tap;
 #define LANES(type, table, x) ((type) (table[0], table[1], table[2], table[3]))
 #endif
 
-/* The sample of a row that stands for @sample, or -1 for black. */
+/* The sample of a row that stands for @sample, or -1 for black. Its component
+ * has @size samples, @step apart. */
+INLINE int
+map_lane (int sample, int step, int size, int border)
+{
+  int first = step == 3 ? (sample % 3 + 3) % 3 : sample & (step - 1);
+  int index = map_index ((sample - first) / step, size, border);
+
+  return index < 0 ? -1 : index * step + first;
+}
+
 INLINE int
 map_sample (int sample, const Params *p)
 {
@@ -57,11 +67,9 @@ map_sample (int sample, const Params *p)
     return sample;
 
   int step = STEP_OF (sample);
-  int first = step == 3 ? (sample % 3 + 3) % 3 : sample & (step - 1);
-  int size = step == MIN_STEP ? p->width : (p->width + 1) / 2;
-  int index = map_index ((sample - first) / step, size, p->border);
 
-  return index < 0 ? -1 : index * step + first;
+  return map_lane (sample, step,
+      step == MIN_STEP ? p->width : (p->width + 1) / 2, p->border);
 }
 
 /* What each of four samples is multiplied by before it is blurred, and what

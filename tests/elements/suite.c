@@ -117,6 +117,7 @@ clconvolve_suite (void)
     void (*add_tests) (TCase *tcase);
   } subjects[] = {
     { "methods", add_method_tests },
+    { "mma", add_mma_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "blocks", add_blocks_tests },

@@ -16,6 +16,7 @@
   tcase_add_loop_test (tcase, test, 0, count_methods ())
 
 void add_method_tests (TCase *tcase);
+void add_mma_tests (TCase *tcase);
 void add_sweep_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);
 void add_blocks_tests (TCase *tcase);

@@ -308,6 +308,10 @@ GST_START_TEST (test_strip_shapes)
 }
 GST_END_TEST;
 
+/* Where each shape is a program, one round stops at so many, stand-ins
+ * included. */
+#define BUILDS_FOR_A_METHOD 26
+
 /* Each method on whatever it takes of every kind of filter and of plane. The
  * families' own methods have the wider sweeps above. */
 GST_START_TEST (test_every_method)
@@ -331,25 +335,30 @@ GST_START_TEST (test_every_method)
     "filter=box radius=300.25", "filter=disc radius=7",
     "filter=motion radius=7 angle=40", matrix, separable };
 
-  for (guint i = 0; i < test_rounds () * G_N_ELEMENTS (formats); i++) {
+  /* The two counts have no common factor, so this meets every pair, and every
+   * format and filter early on. */
+  for (guint i = 0;
+       i < test_rounds () * G_N_ELEMENTS (formats) * G_N_ELEMENTS (filters) &&
+       spy_count_builds () <
+           test_rounds () * test_rounds () * BUILDS_FOR_A_METHOD;
+       i++) {
     GstVideoFormat format = formats[i % G_N_ELEMENTS (formats)];
+    const gchar *filter = filters[i % G_N_ELEMENTS (filters)];
 
-    for (gsize f = 0; f < G_N_ELEMENTS (filters); f++) {
-      if (!method_takes (harness, format, filters[f]))
-        continue;
+    if (!method_takes (harness, format, filter))
+      continue;
 
-      GstVideoInfo info = random_info (rand, format);
-      g_autoptr (GString) settings = random_extras (rand, &info);
-      GstVideoInfo wide = test_video_info (format, 300, 70);
-      GstVideoRectangle box = { 4 * g_rand_int_range (rand, 0, 75),
-        4 * g_rand_int_range (rand, 0, 17), 60, 28 };
-      g_autofree gchar *windowed = g_strdup_printf ("%s border=%s", filters[f],
-          borders[taken++ % G_N_ELEMENTS (borders)]);
+    GstVideoInfo info = random_info (rand, format);
+    g_autoptr (GString) settings = random_extras (rand, &info);
+    GstVideoInfo wide = test_video_info (format, 300, 70);
+    GstVideoRectangle box = { 4 * g_rand_int_range (rand, 0, 75),
+      4 * g_rand_int_range (rand, 0, 17), 60, 28 };
+    g_autofree gchar *windowed = g_strdup_printf (
+        "%s border=%s", filter, borders[taken++ % G_N_ELEMENTS (borders)]);
 
-      g_string_append_printf (settings, " %s", filters[f]);
-      check_case (harness, &info, settings->str, g_rand_int (rand));
-      check_rectangle (harness, &wide, windowed, box, g_rand_int (rand));
-    }
+    g_string_append_printf (settings, " %s", filter);
+    check_case (harness, &info, settings->str, g_rand_int (rand));
+    check_rectangle (harness, &wide, windowed, box, g_rand_int (rand));
   }
   fail_unless (
       taken >= G_N_ELEMENTS (borders), "%s took %u cases", choice, taken);

@@ -123,6 +123,19 @@ GST_START_TEST (test_transforms)
 }
 GST_END_TEST;
 
+/* The twin of the matrix units, where it reads beside the picture. */
+GST_START_TEST (test_matrix_products)
+{
+  static const Case cases[] = {
+    { FORMAT (NV12), 19, 3, "sigma=1 border=black" },
+    { FORMAT (YUY2), 9, 2, "kernel='1 2 3; 4 5 6' border=wrap" },
+  };
+
+  use_method ("tiled/mma");
+  check_cases (cases, G_N_ELEMENTS (cases), FALSE);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_windows)
 {
   static const gchar *const filters[] = { "sigma=1", MATRIX, "sigma=8.1",
@@ -161,6 +174,7 @@ simulated_suite (void)
   tcase_add_loop_test (families, test_further_cases, 0, N_FAMILIES);
   tcase_add_test (families, test_large_kernels);
   tcase_add_loop_test (families, test_transforms, 0, FAMILY_NAIVE);
+  tcase_add_test (families, test_matrix_products);
   tcase_add_test (families, test_windows);
 
   suite_add_tcase (suite, small);

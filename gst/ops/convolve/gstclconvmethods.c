@@ -2,6 +2,7 @@
 
 #include "ops/convolve/gstclconvmethods.h"
 
+extern const GstClconvMethod gst_clconv_mma_method;
 extern const GstClconvMethod gst_clconv_blocks_method;
 extern const GstClconvMethod gst_clconv_fixed_method;
 extern const GstClconvMethod gst_clconv_sums_method;
@@ -11,6 +12,7 @@ extern const GstClconvMethod gst_clconv_strip_method;
 extern const GstClconvMethod gst_clconv_naive_method;
 
 const GstClconvMethod *const gst_clconv_methods[] = {
+  &gst_clconv_mma_method,
   &gst_clconv_blocks_method,
   &gst_clconv_fixed_method,
   &gst_clconv_sums_method,
@@ -100,56 +102,81 @@ attempt (const GstClconvMethod *method, GstClconvWork work, GError **failure)
   return done ? NULL : reason;
 }
 
-static void
-log_choice (const GstClconvWork *work, gint plane, gint chosen,
-    const gchar *const *reasons, gboolean fell_back)
-{
-  const GstClconvPass *pass = work->pass;
-  g_autoptr (GString) others = g_string_new (NULL);
+/* What became of each row that was tried for some work. */
+typedef struct {
+  gint chosen; /* -1 for none */
+  gboolean fell_back;
+  const gchar *reasons[G_N_ELEMENTS (gst_clconv_methods)];
+} Outcome;
 
-  for (gint i = 0; i < chosen; i++) {
-    if (reasons[i])
-      g_string_append_printf (
-          others, "; %s %s", gst_clconv_methods[i]->name, reasons[i]);
-  }
-  GST_CLCONV_SAY (METHOD, fell_back, "plane %d, %s %dx%d taps%s: %s%s", plane,
-      pass->params.separable ? "separable" : "full", 2 * pass->reach_x + 1,
-      2 * pass->reach_y + 1, pass->params.weights ? " weighted by alpha" : "",
-      gst_clconv_methods[chosen]->name, others->str);
-}
-
-void
-gst_clconv_methods_enqueue (const GstClconvWork *work, gint plane,
-    GstClconvRoles roles, GstClconvChoice *choice)
+static Outcome
+try_in_turn (const GstClconvWork *work, GstClconvRoles roles)
 {
-  const gchar *reasons[G_N_ELEMENTS (gst_clconv_methods)] = { NULL };
   g_autoptr (GError) failure = NULL;
-  gboolean fell_back = FALSE;
+  Outcome outcome = { .chosen = -1 };
 
-  for (gint i = 0; gst_clconv_methods[i] && !work->batch->error; i++) {
+  for (gint i = 0; gst_clconv_methods[i]; i++) {
     const GstClconvMethod *method = gst_clconv_methods[i];
+    GstClconvRoles role =
+        method->stands_in ? GST_CLCONV_STAND_INS : GST_CLCONV_SPECIALISTS;
 
     if (!(method->families >> work->batch->device->family & 1) ||
-        !(roles &
-            (method->stands_in ? GST_CLCONV_STAND_INS
-                               : GST_CLCONV_SPECIALISTS)))
+        !(roles & role))
       continue;
-    reasons[i] = find_objection (method, work);
-    if (reasons[i])
+    outcome.reasons[i] = find_objection (method, work);
+    if (outcome.reasons[i])
       continue;
-    reasons[i] = attempt (method, *work, &failure);
-    if (reasons[i]) {
-      fell_back = TRUE;
-      continue;
+    outcome.reasons[i] = attempt (method, *work, &failure);
+    if (!outcome.reasons[i]) {
+      outcome.chosen = i;
+      return outcome;
     }
-
-    if (choice &&
-        (choice->method != method || choice->serial != work->pass->serial)) {
-      log_choice (work, plane, i, reasons, fell_back);
-      *choice = (GstClconvChoice){ method, work->pass->serial };
-    }
-    return;
+    outcome.fell_back = TRUE;
   }
   if (!work->batch->error && (roles & GST_CLCONV_STAND_INS))
     work->batch->error = g_steal_pointer (&failure);
+  return outcome;
+}
+
+static void
+log_news (
+    const GstClconvWork *work, const Outcome *outcome, GstClconvChoice *choice)
+{
+  const GstClconvMethod *method = gst_clconv_methods[outcome->chosen];
+  const GstClconvPass *pass = work->pass;
+
+  if (choice->method == method && choice->serial == pass->serial)
+    return;
+  *choice = (GstClconvChoice){ method, pass->serial };
+
+  g_autoptr (GString) others =
+      g_string_new (work->taker ? ", in an earlier plane's launch" : NULL);
+
+  for (gint i = 0; i < outcome->chosen; i++) {
+    if (outcome->reasons[i])
+      g_string_append_printf (
+          others, "; %s %s", gst_clconv_methods[i]->name, outcome->reasons[i]);
+  }
+  GST_CLCONV_SAY (METHOD, outcome->fell_back, "plane %d, %s %dx%d taps%s: %s%s",
+      work->plane, pass->params.separable ? "separable" : "full",
+      2 * pass->reach_x + 1, 2 * pass->reach_y + 1,
+      pass->params.weights ? " weighted by alpha" : "", method->name,
+      others->str);
+}
+
+void
+gst_clconv_methods_enqueue (
+    GstClconvWork *work, GstClconvRoles roles, GstClconvChoice *choices)
+{
+  for (; work && !work->batch->error; work = work->next) {
+    Outcome outcome = { .chosen = 0 };
+
+    if (!work->taker)
+      outcome = try_in_turn (work, roles);
+    while (work->taker &&
+        !g_str_equal (gst_clconv_methods[outcome.chosen]->name, work->taker))
+      outcome.chosen++;
+    if (choices && outcome.chosen >= 0)
+      log_news (work, &outcome, &choices[work->plane]);
+  }
 }

@@ -51,10 +51,10 @@ typedef struct {
 GstClconvDevice *gst_clconv_methods_open_device (
     const gchar *selector, GError **error);
 
-/* Enqueues @work on @plane by the first method that is best for it and does
- * not give way. If no stand-in is left, the batch fails. Without @choice,
- * nothing is logged. */
-void gst_clconv_methods_enqueue (const GstClconvWork *work, gint plane,
-    GstClconvRoles roles, GstClconvChoice *choice);
+/* Enqueues @work and all that follows it, each by the first method that is best
+ * for it and does not give way. If no stand-in is left, the batch fails.
+ * @choices has one for each plane; without it, nothing is logged. */
+void gst_clconv_methods_enqueue (
+    GstClconvWork *work, GstClconvRoles roles, GstClconvChoice *choices);
 
 G_END_DECLS

@@ -190,6 +190,8 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
   *pass = (GstClconvPass){
     .serial = g_atomic_int_add (&passes_made, 1) + 1,
     .kind = actual.kind,
+    .n_planes = layout->n_planes,
+    .depth = layout->depth,
     .sample_size = layout->sample_size,
     .params = { .plain = TRUE,
         .mask = peak << layout->shift,
@@ -250,4 +252,26 @@ gst_clconv_pass_for_pairs (const GstClconvPass *pass, gint lane, guint opaque)
   for (gint i = 0; i < 4; i++)
     set_lane (&pairs.params, i, &(Lane){ .gain = 1 }, i % 2 ? opaque : black);
   return pairs;
+}
+
+gdouble
+gst_clconv_pass_get_tolerance (const GstClconvPass *pass, gdouble gain)
+{
+  const GstClconvParams *params = &pass->params;
+  gdouble factor = 1, centre = 0;
+
+  for (gint i = 0; i < 4; i++) {
+    factor = MAX (factor,
+        fabs ((gdouble) params->gain[i] * params->mask) +
+            fabs ((gdouble) params->magnitude[i] * params->mask));
+    centre = MAX (centre, fabs ((gdouble) params->centre[i] * params->mask));
+  }
+  gain = gain * factor + centre;
+
+  /* A gain of just 4 may have been rounded either way. */
+  gdouble codes = gain > 3.999 ? ldexp (gain, pass->depth - 17)
+      : pass->depth == 16      ? 0.5
+                               : 0.1;
+
+  return (codes - TIE_BREAK) / factor;
 }

@@ -26,6 +26,8 @@ typedef struct {
   GstClconvTaps first, second;
   gint reach_x, reach_y; /* taps on the longer side of the centre */
 
+  gint n_planes; /* of the frame */
+  gint depth;    /* of the components that are filtered */
   gint sample_size;
   gint steps[2];          /* STEP_EVEN and STEP_ODD in kernels/common/lanes.h */
   GstClconvParams params; /* those that hold for any picture and window */
@@ -41,6 +43,10 @@ void gst_clconv_pass_clear (GstClconvPass *pass);
  * most (kernels/pairs/pairs.cl). The result borrows the taps. */
 GstClconvPass gst_clconv_pass_for_pairs (
     const GstClconvPass *pass, gint lane, guint opaque);
+
+/* How far, in codes, a sum of taps may be off and still keep the bound in
+ * docs/accuracy.md. @gain is the sum of the taps' magnitudes. */
+gdouble gst_clconv_pass_get_tolerance (const GstClconvPass *pass, gdouble gain);
 
 static inline gint
 gst_clconv_pass_max_step (const GstClconvPass *pass)

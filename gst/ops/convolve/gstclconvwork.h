@@ -16,13 +16,16 @@ typedef struct {
   GData *states;                     /* by method */
 } GstClconvStore;
 
-typedef struct {
+typedef struct _GstClconvWork GstClconvWork;
+
+struct _GstClconvWork {
   GstClconvBatch *batch;
   GstClconvKernels *kernels;
   gboolean may_wait; /* for a compiler */
   GstClconvStore *store;
   GstClconvScratch *scratch;
 
+  gint plane;
   const GstClconvPass *pass;
   cl_mem src, dst, taps;
   GstClconvParams params;
@@ -31,7 +34,12 @@ typedef struct {
    * more items than @group_limit, or else it is still building. */
   GError *failure;
   gsize group_limit;
-} GstClconvWork;
+
+  /* The rest of the frame's work. A method may take any of it into the same
+   * launch, and then leaves its name there as the @taker. */
+  GstClconvWork *next;
+  const gchar *taker;
+};
 
 void gst_clconv_store_clear (GstClconvStore *store);
 
