@@ -30,8 +30,18 @@ gst_clconv_filter_equal (const GstClconvFilter *a, const GstClconvFilter *b)
       a->divisor == b->divisor && a->bias == b->bias &&
       a->absolute == b->absolute && a->flip == b->flip &&
       a->border == b->border && a->components == b->components &&
+      a->cell_size == b->cell_size && a->fill_color == b->fill_color &&
       a->matrix == b->matrix && a->taps_x == b->taps_x &&
       a->taps_y == b->taps_y;
+}
+
+gboolean
+gst_clconv_filter_is_blur (const GstClconvFilter *filter)
+{
+  if (filter->kind == GST_CLCONV_FILTER_GAUSSIAN)
+    return filter->sigma >= 0;
+  return filter->kind <= GST_CLCONV_FILTER_MOTION ||
+      filter->kind == GST_CLCONV_FILTER_PIXELATE;
 }
 
 gboolean

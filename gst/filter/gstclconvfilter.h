@@ -22,6 +22,8 @@ G_BEGIN_DECLS
  * @GST_CLCONV_FILTER_LAPLACIAN: the magnitude of the 4-neighbour Laplacian
  * @GST_CLCONV_FILTER_IDENTITY: a copy
  * @GST_CLCONV_FILTER_CUSTOM: the kernel given
+ * @GST_CLCONV_FILTER_PIXELATE: the mean of each cell of a grid
+ * @GST_CLCONV_FILTER_FILL: one colour
  *
  * The values of #GstClconvolve:filter.
  *
@@ -39,6 +41,8 @@ typedef enum {
   GST_CLCONV_FILTER_LAPLACIAN,
   GST_CLCONV_FILTER_IDENTITY,
   GST_CLCONV_FILTER_CUSTOM,
+  GST_CLCONV_FILTER_PIXELATE,
+  GST_CLCONV_FILTER_FILL,
 } GstClconvFilterKind;
 
 /**
@@ -68,6 +72,7 @@ typedef enum {
 #define GST_CLCONV_MAX_SIGMA 256
 #define GST_CLCONV_MAX_BOX_RADIUS 1024
 #define GST_CLCONV_MAX_SHAPE_RADIUS 63
+#define GST_CLCONV_MAX_CELL_SIZE 4096
 
 typedef enum {
   GST_CLCONV_SCAN_PROGRESSIVE,
@@ -81,13 +86,19 @@ typedef struct {
   gboolean absolute, flip;
   GstClconvBorder border;
   guint components;
+  guint cell_size, fill_color;
 
   /* Custom: @matrix, or else the two rows of taps, where NULL is "1". */
   GstClconvMatrix *matrix, *taps_x, *taps_y;
 } GstClconvFilter;
 
 #define GST_CLCONV_FILTER_INIT \
-  ((GstClconvFilter){ .sigma = 1.2, .sigma_y = -1, .radius = 1, .amount = 1 })
+  ((GstClconvFilter){ .sigma = 1.2, \
+      .sigma_y = -1, \
+      .radius = 1, \
+      .amount = 1, \
+      .cell_size = 16, \
+      .fill_color = 0xff000000 })
 
 /* A copy that holds references to the matrices, until it is cleared. */
 GstClconvFilter gst_clconv_filter_copy (const GstClconvFilter *filter);
@@ -96,6 +107,9 @@ void gst_clconv_filter_clear (GstClconvFilter *filter);
 /* Matrices count as equal only if they are the same one. */
 gboolean gst_clconv_filter_equal (
     const GstClconvFilter *a, const GstClconvFilter *b);
+
+/* Whether it gives means, which alpha and coverage weigh. */
+gboolean gst_clconv_filter_is_blur (const GstClconvFilter *filter);
 
 /* Fails for a radius that the filter's shape does not take. The ops go on with
  * the largest that it does, as an animation may overshoot. */

@@ -158,6 +158,8 @@ gst_clconv_taps_make (const GstClconvFilter *filter, gint sub_x, gint sub_y,
           3, 3, (const gdouble[]){ 0, 1, 0, 1, -4, 1, 0, 1, 0 });
       break;
     case GST_CLCONV_FILTER_IDENTITY:
+    case GST_CLCONV_FILTER_PIXELATE:
+    case GST_CLCONV_FILTER_FILL:
       *first = new_single_tap ();
       break;
     case GST_CLCONV_FILTER_CUSTOM:

@@ -132,6 +132,11 @@ gst_clconv_format_get_layout (
         "The format %s is not supported", GST_VIDEO_INFO_NAME (info));
     return FALSE;
   }
+  /* Grey has no matrix. */
+  if (!gst_video_color_matrix_get_Kr_Kb (
+          info->colorimetry.matrix, &layout->kr, &layout->kb))
+    gst_video_color_matrix_get_Kr_Kb (
+        GST_VIDEO_COLOR_MATRIX_BT601, &layout->kr, &layout->kb);
   gst_clconv_layout_set_size (
       layout, info->width, GST_VIDEO_INFO_FIELD_HEIGHT (info));
   return TRUE;

@@ -12,6 +12,14 @@ G_BEGIN_DECLS
 
 typedef struct _GstClconvConvolver GstClconvConvolver;
 
+/* The share of each sample that is filtered, from 0 to 65535, in 16-bit planes
+ * that are aligned for every family and whose rows interleave as the frame's.
+ */
+typedef struct {
+  GstClconvView pixels;
+  GstClconvView chroma; /* only where chroma is subsampled */
+} GstClconvCoverage;
+
 /* Borrows @kernels, and copies @layout. */
 GstClconvConvolver *gst_clconv_convolver_new (
     GstClconvKernels *kernels, const GstClconvLayout *layout);
@@ -32,6 +40,16 @@ void gst_clconv_convolver_enqueue (GstClconvConvolver *convolver,
     GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
     const GstClconvImage *src, const GstClconvImage *dst,
     const GstClconvRect *windows, guint n_windows);
+
+/* The two calls above, for a blur that weights each sample by @coverage too;
+ * other filters ignore it. It is read within the filter's reach of the windows.
+ * Where all of that is 0, the result means nothing. */
+void gst_clconv_convolver_prepare_isolated (GstClconvConvolver *convolver,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan);
+void gst_clconv_convolver_enqueue_isolated (GstClconvConvolver *convolver,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvImage *src, const GstClconvCoverage *coverage,
+    const GstClconvImage *dst, const GstClconvRect *windows, guint n_windows);
 
 /* Whether the last filter left every sample as it was. */
 gboolean gst_clconv_convolver_only_copied (const GstClconvConvolver *convolver);

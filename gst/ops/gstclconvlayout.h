@@ -39,6 +39,7 @@ typedef struct {
   gint depth;         /* a code value is (sample >> shift) & (2^depth - 1) */
   gint shift;
   gboolean full_range;
+  gdouble kr, kb; /* the shares of red and blue in luma */
   gint n_planes;
   GstClconvPlane planes[GST_CLCONV_MAX_PLANES];
   gint n_components; /* in the order y u v a, or r g b a */

@@ -88,6 +88,8 @@ static const GEnumValue filter_values[] = {
   { GST_CLCONV_FILTER_LAPLACIAN, "Laplacian edges", "laplacian" },
   { GST_CLCONV_FILTER_IDENTITY, "No change", "identity" },
   { GST_CLCONV_FILTER_CUSTOM, "The kernel given", "custom" },
+  { GST_CLCONV_FILTER_PIXELATE, "The mean of each cell", "pixelate" },
+  { GST_CLCONV_FILTER_FILL, "One colour", "fill" },
   { 0 },
 };
 
@@ -223,6 +225,32 @@ install_filter_properties (GObjectClass *klass)
       g_param_spec_double ("amount", "Amount",
           "Strength of sharpen: in + amount (in - gaussian)", -100, 100,
           initial.amount, NUMBER));
+
+  /**
+   * GstClconvolve:cell-size:
+   *
+   * The side of `pixelate`'s cells in pixels, rounded up to whole chroma
+   * samples. The grid starts at the frame's top left.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (filter.cell_size),
+      g_param_spec_uint ("cell-size", "Cell size",
+          "The side of a cell in pixels (pixelate)", 1,
+          GST_CLCONV_MAX_CELL_SIZE, initial.cell_size, NUMBER));
+
+  /**
+   * GstClconvolve:fill-color:
+   *
+   * The colour of `fill`, as 0xAARRGGBB. It is converted to the matrix, range
+   * and depth of the caps.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (filter.fill_color),
+      g_param_spec_uint ("fill-color", "Fill color",
+          "The colour to write, as big-endian ARGB (fill)", 0, G_MAXUINT32,
+          initial.fill_color, NUMBER));
 
   /**
    * GstClconvolve:divisor:

@@ -72,6 +72,8 @@ static const GstClconvRule rules[] = {
   { "sigma sigma-y", .needs = "filter=gaussian|sharpen" },
   { "radius", .needs = "filter=box|disc|motion" },
   { "angle", .needs = "filter=motion" },
+  { "cell-size", .needs = "filter=pixelate" },
+  { "fill-color", .needs = "filter=fill" },
   { "divisor bias", .needs = "filter=custom|sobel|scharr|prewitt|laplacian" },
   { "absolute flip " KERNELS, .needs = "filter=custom" },
   { "rectangles roi-types roi-margin roi-hold feather",

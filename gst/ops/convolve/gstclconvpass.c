@@ -17,12 +17,6 @@ typedef struct {
 } Lane;
 
 static gboolean
-is_blur (const GstClconvFilter *filter)
-{
-  return filter->kind <= GST_CLCONV_FILTER_MOTION;
-}
-
-static gboolean
 is_edge (const GstClconvFilter *filter)
 {
   return filter->kind >= GST_CLCONV_FILTER_SOBEL &&
@@ -35,19 +29,46 @@ is_chroma (const GstClconvComponent *component)
   return component->name == 'u' || component->name == 'v';
 }
 
-static gboolean
-is_selected (const GstClconvFilter *filter, const GstClconvComponent *component)
+static gint
+find_bit (const GstClconvComponent *component)
 {
   static const gchar names[] = GST_CLCONV_COMPONENT_NAMES;
 
+  return strchr (names, component->name) - names;
+}
+
+static gboolean
+is_selected (const GstClconvFilter *filter, const GstClconvComponent *component)
+{
   if (!component)
     return FALSE;
   if (filter->components)
-    return (filter->components >> (strchr (names, component->name) - names)) &
-        1;
+    return (filter->components >> find_bit (component)) & 1;
   if (component->name == 'a')
-    return is_blur (filter);
+    return gst_clconv_filter_is_blur (filter) ||
+        filter->kind == GST_CLCONV_FILTER_FILL;
   return !is_chroma (component) || filter->kind != GST_CLCONV_FILTER_SHARPEN;
+}
+
+/* The code value of @component in the colour @argb. */
+static gdouble
+convert_colour (guint argb, const GstClconvLayout *layout,
+    const GstClconvComponent *component)
+{
+  gdouble peak = (1 << layout->depth) - 1;
+  gdouble r = (argb >> 16 & 255) / 255.0, g = (argb >> 8 & 255) / 255.0;
+  gdouble b = (argb & 255) / 255.0;
+  gdouble y = g + layout->kr * (r - g) + layout->kb * (b - g);
+  gdouble u = (b - y) / (2 - 2 * layout->kb);
+  gdouble v = (r - y) / (2 - 2 * layout->kr);
+  const gdouble shares[] = { y, u, v, r, g, b };
+  gdouble range = layout->full_range
+      ? peak
+      : (is_chroma (component) ? 224 : 219) << (layout->depth - 8);
+
+  if (component->name == 'a')
+    return round ((argb >> 24) * peak / 255);
+  return round (component->black + range * shares[find_bit (component)]);
 }
 
 static Lane
@@ -62,6 +83,10 @@ make_lane (const GstClconvFilter *filter, const GstClconvLayout *layout,
 
   if (filter->kind == GST_CLCONV_FILTER_SHARPEN)
     return (Lane){ .gain = -filter->amount, .centre = 1 + filter->amount };
+
+  if (filter->kind == GST_CLCONV_FILTER_FILL)
+    return (
+        Lane){ .bias = convert_colour (filter->fill_color, layout, component) };
 
   /* Black chroma is neutral chroma. */
   if (is_edge (filter) && is_chroma (component))
@@ -165,7 +190,7 @@ set_weights (GstClconvPass *pass, const GstClconvFilter *filter,
 {
   const GstClconvComponent *alpha = gst_clconv_layout_find (layout, 'a');
 
-  if (!is_blur (filter) || !is_selected (filter, alpha))
+  if (!gst_clconv_filter_is_blur (filter) || !is_selected (filter, alpha))
     return;
   if (alpha->plane != plane) {
     pass->needs_alpha_plane = TRUE;
@@ -199,6 +224,11 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
         .peak = peak,
         .border = actual.border },
   };
+  if (actual.kind == GST_CLCONV_FILTER_PIXELATE) {
+    g_set_error_literal (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+        "No method takes pixelate");
+    return FALSE;
+  }
   if (!check_filter (&actual, layout, error))
     return FALSE;
 
