@@ -38,14 +38,16 @@ gst_clconv_block_fit_get_basis (gfloat basis[MAX_TERMS][SIZE])
   }
 }
 
+/* Counts @share of a tap's error, and as much for its mirror image. */
 static void
-add_error (
-    Errors *errors, const Problem *problem, gint output, gint tap, gdouble used)
+add_error (Errors *errors, const Problem *problem, gint output, gint tap,
+    gdouble used, gdouble share)
 {
   gdouble error = used - problem->taps[tap];
+  gdouble *sums = error > 0 ? errors->over : errors->under;
 
-  errors->over[output] += MAX (error, 0);
-  errors->under[output] += MAX (-error, 0);
+  sums[output] += share * fabs (error);
+  sums[SIZE - 1 - output] += share * fabs (error);
   if (problem->weighted) {
     errors->most = MAX (errors->most, error / problem->taps[tap]);
     errors->least = MIN (errors->least, error / problem->taps[tap]);
@@ -75,10 +77,8 @@ fit_rims (GstClconvBlockFit *fit, const Problem *problem)
   Errors errors = { 0 };
 
   for (gint tap = 1; tap < SIZE; tap++, used *= (gfloat) ratio) {
-    for (gint i = tap; i < SIZE; i++) {
-      add_error (&errors, problem, i, tap, used);
-      add_error (&errors, problem, SIZE - 1 - i, tap, used);
-    }
+    for (gint i = 0; i + tap < SIZE; i++)
+      add_error (&errors, problem, i, tap, used, 1);
   }
   if (!is_within (&errors, problem->tolerance / 2))
     return (Errors){ 0 };
@@ -102,14 +102,14 @@ project_input (gdouble *terms, gint n_terms, gint at, const Problem *problem)
 
 static void
 judge_input (Errors *errors, const gfloat *terms, gint n_terms, gint at,
-    const Problem *problem)
+    gdouble share, const Problem *problem)
 {
   for (gint i = 0; i < SIZE; i++) {
     gdouble used = 0;
 
     for (gint t = 0; t < n_terms; t++)
       used += (gdouble) problem->basis[t][i] * terms[t];
-    add_error (errors, problem, i, at - i, used);
+    add_error (errors, problem, i, at - i, used, share);
   }
 }
 
@@ -122,12 +122,12 @@ fit_loose (gfloat *factors, Errors *errors, gint n_terms, gint at,
   project_input (terms, n_terms, at, problem);
   for (gint t = 0; t < n_terms; t++)
     factors[t] = terms[t];
-  judge_input (errors, factors, n_terms, at, problem);
+  judge_input (errors, factors, n_terms, at, 1, problem);
 }
 
 static void
 fit_block (gfloat *factors, Errors *errors, gint n_terms, gint at,
-    const Problem *problem)
+    gdouble share, const Problem *problem)
 {
   gdouble terms[SIZE][MAX_TERMS];
 
@@ -148,8 +148,10 @@ fit_block (gfloat *factors, Errors *errors, gint n_terms, gint at,
       for (gint t = 0; t < n_terms; t++)
         used[t] += problem->basis[moment][j] * factors[moment * n_terms + t];
     }
-    judge_input (errors, used, n_terms, at + j, problem);
+    judge_input (errors, used, n_terms, at + j, share, problem);
   }
+  for (gint n = 0; n < n_terms * n_terms; n++)
+    factors[n] *= (gfloat) share;
 }
 
 /* Whether @terms are enough, on top of @errors. */
@@ -157,22 +159,24 @@ static gboolean
 fit_middle (
     GstClconvBlockFit *fit, gint terms, Errors errors, const Problem *problem)
 {
-  gint end = 2 * fit->reach, at = SIZE;
-
   fit->terms = terms;
-  fit->blocks = end / SIZE - 1;
-  fit->loose = end % SIZE;
-  g_array_set_size (fit->factors, (fit->blocks * terms + fit->loose) * terms);
+  fit->blocks = 2 * fit->reach / SIZE - 1;
+  fit->loose = fit->reach % (SIZE / 2);
+
+  gint pairs = (fit->blocks + 1) / 2;
+
+  g_array_set_size (fit->factors, (pairs * terms + fit->loose) * terms);
 
   gfloat *factors = (gfloat *) fit->factors->data;
 
-  for (; at + SIZE <= end; at += SIZE, factors += (gsize) terms * terms) {
-    fit_block (factors, &errors, terms, at, problem);
+  for (gint i = 0; i < pairs; i++, factors += (gsize) terms * terms) {
+    fit_block (factors, &errors, terms, SIZE * (1 + i) + fit->loose,
+        2 * i + 1 == fit->blocks ? 0.5 : 1, problem);
     if (!is_within (&errors, problem->tolerance))
       return FALSE;
   }
-  for (; at < end; at++, factors += terms)
-    fit_loose (factors, &errors, terms, at, problem);
+  for (gint i = 0; i < fit->loose; i++, factors += terms)
+    fit_loose (factors, &errors, terms, SIZE + i, problem);
   return is_within (&errors, problem->tolerance);
 }
 
@@ -180,7 +184,7 @@ fit_middle (
 static gint
 count_products (gint inputs, gint terms)
 {
-  return terms * (2 * SIZE + inputs / SIZE * terms + inputs % SIZE);
+  return terms * (3 * SIZE + inputs / SIZE * terms + inputs % SIZE) / 2;
 }
 
 void
@@ -207,14 +211,15 @@ gst_clconv_block_fit_init (GstClconvBlockFit *fit, const GstClconvMatrix *taps,
 
   Errors errors = fit_rims (fit, &problem);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (choices) &&
-       count_products (inputs, choices[i]) < SIZE * inputs;
-       i++) {
+  for (gsize i = 0; i < G_N_ELEMENTS (choices); i++) {
+    if (i > 0 && count_products (inputs, choices[i]) > SIZE * inputs)
+      break;
     if (fit_middle (fit, choices[i], errors, &problem))
       return;
   }
   fit->terms = fit->blocks = 0;
-  fit->loose = inputs;
+  fit->loose = inputs / 2;
+  fit->level = 0;
   g_array_set_size (fit->factors, 0);
 }
 

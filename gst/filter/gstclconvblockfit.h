@@ -3,10 +3,11 @@
 /* A blur's row of taps, in a form that gives 16 outputs with few products. Any
  * thread may call.
  *
- * Their inputs are a rim of 16, whole blocks of 16, a few loose ones, and
- * another rim. Only the rims hold inputs that some of the outputs do not reach.
- * The others add up to a polynomial of the output's place, whose terms are
- * linear in the loose inputs and in the first moments of each block. */
+ * Their inputs are a rim of 16, a few loose ones, whole blocks of 16, as many
+ * loose ones again, and another rim. Only the rims hold inputs that some of the
+ * outputs do not reach. The others add up to a polynomial of the output's
+ * place, whose terms are linear in the loose inputs and in the first moments of
+ * each block. */
 
 #pragma once
 
@@ -17,16 +18,19 @@ G_BEGIN_DECLS
 #define GST_CLCONV_BLOCK_FIT_MAX_TERMS 8
 
 typedef struct {
-  gint reach;         /* at least 8 */
-  gint terms;         /* and moments; 0 if every input is left to the taps */
-  gint blocks, loose; /* between the rims */
+  gint reach; /* at least 8 */
+  gint terms; /* and moments; 0 if every input is left to the taps */
+  gint blocks;
+  gint loose; /* on each side */
 
-  /* Unless @level is 0, the outer 16 taps count as edge, level, level ratio,
-   * level ratio^2, and so on. */
+  /* Unless @level is 0, as it is with no terms, the outer 16 taps count as
+   * edge, level, level ratio, level ratio^2, and so on. */
   gfloat edge, level, ratio;
 
   /* Floats. @taps are padded to the reach. @factors has one for each term, for
-   * each moment of each block and then for each loose input. */
+   * each moment of each block and then for each loose input, up to the middle.
+   * Their mirror images have the same, negated where term and moment differ in
+   * parity. A block in the very middle is its own image, so its are halved. */
   GArray *taps, *factors;
 } GstClconvBlockFit;
 

@@ -2,10 +2,10 @@
 
 /* Sixteen outputs along one axis, for sixteen rows or columns side by side.
  *
- *             | rim  | block | block | ... | loose | rim  |   inputs
- *   output 0  ######################################.
- *   output 8     .####################################
- *   output 15       .######################################
+ *             | rim | loose | block | ... | block | loose | rim |  inputs
+ *   output 0  ##############################################
+ *   output 8     ##############################################
+ *   output 15      ##############################################
  *
  * All of them reach the inputs between the rims, by taps so smooth that those
  * inputs add up to a polynomial of the output's place. A block's part in its
@@ -21,6 +21,13 @@
 typedef GstClconvBlocksAxis Axis;
 typedef GstClconvBlocksTable Table;
 typedef __global float16 *Vectors;
+
+/* An unrolled loop of up to 16 turns. Given @end as its limit, Clang would
+ * unroll it before it learns @end, and leave its arrays in memory. */
+#define BELOW(index, end) \
+  UNROLL \
+  for (int index = 0; index < 16; index++) \
+    if (index < (end))
 
 INLINE __global const float *
 values_of (__global const Table *table)
@@ -57,153 +64,211 @@ take_moments (Vectors moments, const float16 *inputs, int terms,
   }
 }
 
-/* Adds @count vectors to each of @terms sums, with a factor for each pair.
- * Adding four at a time hides the latency, and rounds less. */
+/* With a constant count of terms, their sums stay in registers. */
+#define FOR_TERMS(count, call) \
+  switch (count) { \
+    WITH_TERMS (1, call); \
+    WITH_TERMS (2, call); \
+    WITH_TERMS (3, call); \
+    WITH_TERMS (4, call); \
+    WITH_TERMS (5, call); \
+    WITH_TERMS (6, call); \
+    WITH_TERMS (BLOCKS_MAX_TERMS, call); \
+  }
+#define WITH_TERMS(count, call) \
+  case count: { \
+    const int terms = count; \
+    call; \
+  } break
+
+/* Adds moment @m of two blocks that mirror each other. As the taps are
+ * symmetric, each term takes either their sum or their difference. */
 INLINE void
-add_to_terms (float16 *sums, int terms, Vectors from, int step, int count,
+add_pair (float16 *sums, int terms, int m, float16 early, float16 late,
     __global const float *factors)
 {
-  NO_UNROLL
-  for (; count >= 4; count -= 4, from += 4 * step, factors += 4 * terms) {
-    UNROLL
-    for (int t = 0; t < terms; t++) {
-      float16 part = factors[t] * from[0];
+  BELOW (t, terms)
+  sums[t] += factors[t] * ((m + t) % 2 ? early - late : early + late);
+}
 
-      UNROLL
-      for (int j = 1; j < 4; j++)
-        part += factors[j * terms + t] * from[j * step];
-      sums[t] += part;
+/* Two polynomials at once, which share the loads of their factors. */
+INLINE void
+sum_moments (Vectors to, int pitch, Vectors moments, int terms, int blocks,
+    __global const float *factors)
+{
+  float16 sums[2][BLOCKS_MAX_TERMS];
+  Vectors late = moments + (blocks - 1) * terms;
+
+  BELOW (t, terms)
+  sums[0][t] = sums[1][t] = 0.0f;
+  NO_UNROLL
+  for (Vectors early = moments; early <= late; early += terms, late -= terms) {
+    BELOW (m, terms)
+    {
+      add_pair (sums[0], terms, m, early[m], late[m], factors);
+      add_pair (sums[1], terms, m, early[terms + m], late[terms + m], factors);
+      factors += terms;
     }
   }
-  NO_UNROLL
-  for (; count > 0; count--, from += step, factors += terms) {
-    UNROLL
-    for (int t = 0; t < terms; t++)
-      sums[t] += factors[t] * *from;
+  BELOW (t, terms)
+  {
+    to[t] = sums[0][t];
+    to[pitch + t] = sums[1][t];
   }
 }
 
+/* The blocks' part in the polynomials of @count blocks of outputs, rounded up
+ * to an even number. These go @pitch apart. */
+SHARED void
+find_polynomials (Vectors to, int pitch, int count, Vectors moments,
+    __global const Axis *axis, __global const Table *table)
+{
+  for (int i = 0; i < count; i += 2)
+    FOR_TERMS (axis->terms,
+        sum_moments (to + i * pitch, pitch, moments + i * terms, terms,
+            axis->blocks, values_of (table) + axis->factors));
+}
+
+/* Below, a block's inputs go from each end inwards, @step apart: a rim, then
+ * the loose ones. In a struct, these three would be passed through memory. */
+#define INPUTS Vectors first, Vectors last, long step
+
 INLINE void
-find_terms (float16 *result, int terms, Vectors moments, Vectors loose,
-    int step, __global const Axis *axis, __global const float *factors)
+sum_loose (Vectors polynomial, int terms, INPUTS, int loose,
+    __global const float *factors)
 {
   float16 sums[BLOCKS_MAX_TERMS];
 
-  clear_sums (sums, terms);
-  add_to_terms (sums, terms, moments, 1, axis->blocks * terms, factors);
-  add_to_terms (sums, terms, loose, step, axis->loose,
-      factors + axis->blocks * terms * terms);
-  UNROLL
-  for (int t = 0; t < terms; t++)
-    result[t] = sums[t];
-}
-
-INLINE void
-start_from_polynomial (float16 *sums, Vectors moments, Vectors loose, int step,
-    __global const Axis *axis, __global const Table *table)
-{
-  __global const float *factors = values_of (table) + axis->factors;
-  float16 terms[BLOCKS_MAX_TERMS];
-
-#define CASE(count) \
-  case count: \
-    find_terms (terms, count, moments, loose, step, axis, factors); \
-    break
-
-  /* With a constant count, the sums stay in registers. */
-  switch (axis->terms) {
-    CASE (1);
-    CASE (2);
-    CASE (3);
-    CASE (4);
-    CASE (5);
-    CASE (6);
-    default:
-      CASE (BLOCKS_MAX_TERMS);
-  }
-
-  UNROLL
-  for (int i = 0; i < 16; i++)
-    sums[i] = terms[0];
+  BELOW (t, terms)
+  sums[t] = 0.0f;
   NO_UNROLL
-  for (int t = 1; t < axis->terms; t++) {
-    UNROLL
-    for (int i = 0; i < 16; i++)
-      sums[i] += table->basis[t][i] * terms[t];
-  }
+  for (int j = 16; j < 16 + loose; j++, factors += terms)
+    add_pair (sums, terms, 0, first[j * step], last[-j * step], factors);
+  BELOW (t, terms)
+  polynomial[t] += sums[t];
 }
 
-/* Where the taps are too few to be smooth, every input is loose. */
-INLINE void
-start_from_taps (float16 *sums, Vectors loose, int step, int count,
-    __global const float *taps)
+SHARED void
+add_loose (Vectors polynomial, INPUTS, __global const Axis *axis,
+    __global const Table *table)
 {
-  clear_sums (sums, 16);
+  FOR_TERMS (axis->terms,
+      sum_loose (polynomial, terms, first, last, step, axis->loose,
+          values_of (table) + axis->loose_factors));
+}
+
+/* Sets @count sums to the polynomial at @place, @place + @way and so on. */
+INLINE void
+evaluate (float16 *sums, int count, int place, int way, Vectors polynomial,
+    int terms, __global const Table *table)
+{
+  BELOW (i, count)
+  sums[i] = polynomial[0];
   NO_UNROLL
-  for (int j = 0; j < count; j++) {
+  for (int t = 1; t < terms; t++) {
+    BELOW (i, count)
+    sums[i] += table->basis[t][place + i * way] * polynomial[t];
+  }
+}
+
+/* Where the taps are too few to be smooth, loose inputs take them directly. */
+INLINE void
+multiply_loose (float16 *sums, INPUTS, int loose, __global const float *taps)
+{
+  BELOW (i, 8)
+  sums[i] = 0.0f;
+  NO_UNROLL
+  for (int j = 16; j < 16 + loose; j++) {
     UNROLL
-    for (int i = 0; i < 16; i++)
-      sums[i] += taps[16 + j - i] * loose[j * step];
+    for (int i = 0; i < 8; i++)
+      sums[i] += taps[j - i] * first[j * step];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+      sums[i] += taps[j - 15 + i] * last[-j * step];
   }
 }
 
 INLINE void
-add_rims (float16 *sums, Vectors first, Vectors last, int step,
-    __global const float *taps)
+multiply_rims (float16 *sums, INPUTS, __global const float *taps)
 {
   UNROLL
   for (int j = 0; j < 16; j++) {
     UNROLL
-    for (int k = 0; k <= j; k++) {
-      sums[j - k] += taps[k] * first[j * step];
-      sums[15 - j + k] += taps[k] * last[(15 - j) * step];
+    for (int i = 0; i < 8; i++) {
+      if (j >= i)
+        sums[i] += taps[j - i] * first[j * step];
+      if (j >= 15 - i)
+        sums[i] += taps[j - 15 + i] * last[-j * step];
     }
   }
 }
 
-/* The same where each tap but the outermost is a ratio of the one before. */
-INLINE void
-add_geometric_rims (float16 *sums, Vectors first, Vectors last, int step,
-    __global const Axis *axis)
-{
-  float16 after = 0.0f, before = 0.0f;
-
-  UNROLL
-  for (int i = 0; i < 16; i++) {
-    float16 early = first[(15 - i) * step], late = last[i * step];
-
-    sums[15 - i] += axis->edge * early;
-    sums[i] += axis->edge * late;
-    if (i > 0) {
-      sums[15 - i] += axis->level * after;
-      sums[i] += axis->level * before;
-    }
-    after = i > 0 ? after * axis->ratio + early : early;
-    before = i > 0 ? before * axis->ratio + late : late;
-  }
-}
-
-/* @first is the first rim, and @loose the loose inputs and the last rim. Their
- * vectors lie @step apart, as do those of @out. */
+/* Eight sums and a rim's taps fill the registers, so the other eight are done
+ * after them, as their mirror image. */
 SHARED void
-filter_block (Vectors out, Vectors first, Vectors moments, Vectors loose,
-    int step, __global const Axis *axis, __global const Table *table)
+filter_by_taps (Vectors out, Vectors polynomial, INPUTS,
+    __global const Axis *axis, __global const Table *table)
 {
   __global const float *taps = values_of (table) + axis->taps;
-  Vectors last = loose + axis->loose * step;
-  float16 sums[16];
 
-  if (axis->terms)
-    start_from_polynomial (sums, moments, loose, step, axis, table);
-  else
-    start_from_taps (sums, loose, step, axis->loose, taps);
+  NO_UNROLL
+  for (int way = 1; way >= -1; way -= 2) {
+    float16 sums[8];
 
-  if (axis->level != 0)
-    add_geometric_rims (sums, first, last, step, axis);
-  else
-    add_rims (sums, first, last, step, taps);
+    if (axis->terms)
+      evaluate (sums, 8, way > 0 ? 0 : 15, way, polynomial, axis->terms, table);
+    else
+      multiply_loose (sums, first, last, step, axis->loose, taps);
+    multiply_rims (sums, first, last, step, taps);
+    UNROLL
+    for (int i = 0; i < 8; i++)
+      out[i * step] = sums[i];
 
+    out += 15 * step;
+
+    Vectors other = first;
+
+    first = last;
+    last = other;
+    step = -step;
+  }
+}
+
+/* In these rims, each tap but the outermost is a ratio of the one before. */
+SHARED void
+filter_by_ratio (Vectors out, Vectors polynomial, INPUTS,
+    __global const Axis *axis, __global const Table *table)
+{
+  float edge = axis->edge, level = axis->level, ratio = axis->ratio;
+  float16 sums[16], inner = 0.0f;
+
+  evaluate (sums, 16, 0, 1, polynomial, axis->terms, table);
   UNROLL
-  for (int i = 0; i < 16; i++)
-    out[i * step] = sums[i];
+  for (int i = 15; i >= 0; i--) {
+    float16 input = first[i * step];
+
+    sums[i] = sums[i] + edge * input + level * inner;
+    inner = inner * ratio + input;
+  }
+  inner = 0.0f;
+  UNROLL
+  for (int i = 0; i < 16; i++) {
+    float16 input = last[(i - 15) * step];
+
+    out[i * step] = sums[i] + edge * input + level * inner;
+    inner = inner * ratio + input;
+  }
+}
+
+/* Uses up @polynomial. The outputs lie as far apart as the inputs. */
+INLINE void
+filter_block (Vectors out, Vectors polynomial, INPUTS,
+    __global const Axis *axis, __global const Table *table)
+{
+  if (axis->terms && axis->loose)
+    add_loose (polynomial, first, last, step, axis, table);
+  if (axis->level != 0)
+    filter_by_ratio (out, polynomial, first, last, step, axis, table);
+  else
+    filter_by_taps (out, polynomial, first, last, step, axis, table);
 }

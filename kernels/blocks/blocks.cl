@@ -2,8 +2,9 @@
 
 /* Long Gaussians and boxes for CPUs, sixteen samples at a time (block.h).
  *
- * A first launch takes the moments of every block of 16 rows. In the second,
- * each lone work-item filters bands of 16 rows:
+ * In a first launch, lone work-items go down columns, take the moments of their
+ * blocks and sum them into polynomials. In the second, they filter bands of 16
+ * rows:
  *
  *    source          line                 piece           rows
  *   ========  down   ||||||||||  across   ||||   turn     ====   finish
@@ -17,6 +18,9 @@
 #include "blocks/turn.h"
 #include "strip/finish.h"
 
+/* Vectors of samples to a line of the cache. */
+#define PER_LINE (CACHE_LINE / 16 / SAMPLE_SIZE)
+
 typedef GstClconvBlocksParams Own;
 
 typedef struct {
@@ -24,12 +28,13 @@ typedef struct {
   __global const Table *table;
   const Lanes *lanes;
   int columns; /* vectors that cover the samples filtered down */
-  Vectors column_moments;
+  Vectors polynomials_down;
 
-  /* The item's own scratch, in this order. */
-  Vectors line; /* at sample 0, which it need not hold */
-  Vectors line_moments, piece, rows;
-  Vectors inputs;                 /* of one block down */
+  /* The item's own scratch. */
+  Vectors piece, rows;
+  Vectors inputs; /* of one block down */
+  Vectors line;   /* at sample 0, which it need not hold */
+  Vectors moments, polynomials_across;
   __global Sample *black, *spare; /* stand-ins for rows */
   __global int *map;              /* of the line's borders, at sample 0 */
 } Item;
@@ -86,13 +91,14 @@ load_inputs (
     load_weighted (to, rows, count, x, WEIGHTS_FIRST, p);
   else
     load_weighted (to, rows, count, x, WEIGHTS_LAST, p);
+}
 
-  /* So many rows are more than the hardware follows. */
-  if (x * SAMPLE_SIZE % CACHE_LINE < 16 * SAMPLE_SIZE) {
-    NO_UNROLL
-    for (int j = 0; j < count; j++)
-      PREFETCH (rows[j] + x + 2 * CACHE_LINE / SAMPLE_SIZE);
-  }
+INLINE void
+prefetch_columns (__global const uchar *row, int x)
+{
+  UNROLL
+  for (int i = 0; i <= BLOCKS_COLUMNS / PER_LINE; i++)
+    PREFETCH (row + x * SAMPLE_SIZE + i * CACHE_LINE);
 }
 
 SHARED void
@@ -107,27 +113,56 @@ measure_block (Vectors moments, Vectors from, int step, int terms,
   take_moments (moments, inputs, terms, table);
 }
 
-INLINE Vectors
-moments_at (int column, int block, const Item *item, const Own *own)
+INLINE int
+count_bands (const Params *p)
 {
-  return item->column_moments +
-      (column * own->blocks + block) * item->table->down.terms;
+  return (p->y1 - p->y0 + 15) / 16;
 }
 
+/* Blocks whose moments find_polynomials() reads for @outputs blocks. */
+INLINE int
+count_blocks (int outputs, __global const Axis *axis)
+{
+  return axis->blocks ? outputs + outputs % 2 + axis->blocks - 1 : 0;
+}
+
+INLINE Vectors
+polynomial_down (int column, int band, const Item *item)
+{
+  return item->polynomials_down +
+      (band * item->columns + column) * item->table->down.terms;
+}
+
+/* Finds the polynomials down for @count columns from @first. */
 INLINE void
-measure_columns (int block, const Item *item, const Own *own, const Params *p)
+prepare_columns (
+    int first, int count, const Item *item, const Own *own, const Params *p)
 {
   __global const Axis *axis = &item->table->down;
-  __global const Sample *rows[16];
+  int blocks = count_blocks (count_bands (p), axis), terms = axis->terms;
+  int top = p->y0 - axis->reach + 16 + axis->loose;
 
-  NO_UNROLL
-  for (int j = 0; j < 16; j++)
-    rows[j] = find_row (p->y0 - axis->reach + 16 * (block + 1) + j, j, item, p);
-  for (int column = 0; column < item->columns; column++) {
-    load_inputs (item->inputs, rows, 16, column_x (column, own), p);
-    measure_block (moments_at (column, block, item, own), item->inputs, 1,
-        axis->terms, item->table);
+  for (int block = 0; block < blocks; block++, top += 16) {
+    __global const Sample *rows[16];
+
+    NO_UNROLL
+    for (int j = 0; j < 16; j++) {
+      int ahead = max (map_index (top + j + 16, p->rows, p->border), 0);
+
+      rows[j] = find_row (top + j, j, item, p);
+      prefetch_columns (item->src + (p->src_offset + ahead * p->src_pitch),
+          column_x (first, own));
+    }
+    for (int i = 0; i < count; i++) {
+      load_inputs (item->inputs, rows, 16, column_x (first + i, own), p);
+      measure_block (item->moments + (i * blocks + block) * terms, item->inputs,
+          1, terms, item->table);
+    }
   }
+  for (int i = 0; i < count; i++)
+    find_polynomials (polynomial_down (first + i, 0, item),
+        item->columns * terms, count_bands (p),
+        item->moments + i * blocks * terms, axis, item->table);
 }
 
 INLINE void
@@ -135,18 +170,24 @@ filter_down (int band, const Item *item, const Own *own, const Params *p)
 {
   __global const Axis *axis = &item->table->down;
   __global const Sample *rows[BLOCKS_MAX_INPUTS];
-  int top = p->y0 + 16 * band - axis->reach, count = 32 + axis->loose;
+  int top = p->y0 + 16 * band - axis->reach, side = 16 + axis->loose;
 
   NO_UNROLL
-  for (int j = 0; j < count; j++)
-    rows[j] = find_row (top + j + (j < 16 ? 0 : 16 * axis->blocks), j, item, p);
+  for (int j = 0; j < 2 * side; j++)
+    rows[j] =
+        find_row (top + j + (j < side ? 0 : 16 * axis->blocks), j, item, p);
   for (int column = 0; column < item->columns; column++) {
     int x = column_x (column, own);
 
-    load_inputs (item->inputs, rows, count, x, p);
-    filter_block (item->piece, item->inputs,
-        moments_at (column, band, item, own), item->inputs + 16, 1, axis,
-        item->table);
+    /* So many rows are more than the hardware follows. Each column asks for its
+     * share of them. */
+    NO_UNROLL
+    for (int j = column % PER_LINE; j < 2 * side; j += PER_LINE)
+      PREFETCH (rows[j] + x + 2 * CACHE_LINE / SAMPLE_SIZE);
+
+    load_inputs (item->inputs, rows, 2 * side, x, p);
+    filter_block (item->piece, polynomial_down (column, band, item),
+        item->inputs, item->inputs + 2 * side - 1, 1, axis, item->table);
     turn (item->line + x, 1, item->piece);
   }
 }
@@ -196,7 +237,7 @@ fill_borders (const Item *item, const Own *own, const Params *p)
 typedef struct {
   __global const Axis *axis;
   int step, outputs; /* blocks of them */
-  Vectors inputs, moments;
+  Vectors inputs, polynomials;
 } Component;
 
 /* The one whose first output is sample @offset of the window. */
@@ -211,21 +252,25 @@ component_at (int offset, const Item *item, const Own *own, const Params *p)
     step,
     wanted ? (p->x1 - p->x0 + 16 * step - 1) / (16 * step) : 0,
     item->line + (p->x0 + offset - axis->reach * step),
-    item->line_moments + offset * own->line_moments,
+    item->polynomials_across + offset * own->polynomials,
   };
 
   return component;
 }
 
 INLINE void
-measure_line (const Component *c, __global const Table *table)
+prepare_across (const Component *c, const Item *item)
 {
-  int terms = c->axis->terms;
-  int count = terms && c->outputs ? c->outputs + c->axis->blocks - 1 : 0;
+  __global const Axis *axis = c->axis;
+  Vectors blocks = c->inputs + (16 + axis->loose) * c->step;
 
-  for (int block = 0; block < count; block++)
-    measure_block (c->moments + block * terms,
-        c->inputs + 16 * c->step * (block + 1), c->step, terms, table);
+  if (!axis->terms || !c->outputs)
+    return;
+  for (int i = 0; i < count_blocks (c->outputs, axis); i++)
+    measure_block (item->moments + i * axis->terms, blocks + 16 * i * c->step,
+        c->step, axis->terms, item->table);
+  find_polynomials (c->polynomials, axis->terms, c->outputs, item->moments,
+      axis, item->table);
 }
 
 /* Filters the piece that begins @start samples into the window. */
@@ -238,9 +283,10 @@ filter_across (
 
   for (int block = start / size; block < end; block++, piece += size) {
     Vectors first = c->inputs + block * size;
+    Vectors last = first + (2 * c->axis->reach + 15) * c->step;
 
-    filter_block (piece, first, c->moments + block * c->axis->terms,
-        first + (1 + c->axis->blocks) * size, c->step, c->axis, table);
+    filter_block (piece, c->polynomials + block * c->axis->terms, first, last,
+        c->step, c->axis, table);
   }
 }
 
@@ -258,8 +304,11 @@ write_piece (
     Output out = output_at (item->src, dst, x, y + row, p);
 
     UNROLL
-    for (int i = 0; i < BLOCKS_PIECE; i += CACHE_LINE / SAMPLE_SIZE)
+    for (int i = 0; i < BLOCKS_PIECE; i += CACHE_LINE / SAMPLE_SIZE) {
       PREFETCH (out.target + BLOCKS_PIECE + i);
+      if (!p->plain)
+        PREFETCH (out.source + BLOCKS_PIECE + i);
+    }
     finish_line (&out, (__global float *) item->rows + row * BLOCKS_PIECE_PITCH,
         width, item->lanes, p);
   }
@@ -276,7 +325,7 @@ filter_band (__global uchar *dst, int band, const Item *item, const Own *own,
   NO_UNROLL
   for (int i = 0; i < MAX_STEP; i++) {
     components[i] = component_at (i, item, own, p);
-    measure_line (&components[i], item->table);
+    prepare_across (&components[i], item);
   }
   for (int x = p->x0; x < p->x1; x += BLOCKS_PIECE) {
     NO_UNROLL
@@ -292,15 +341,16 @@ place_item (Item *item, Vectors scratch, const Own *own, const Params *p)
   Vectors start = scratch + own->own_start + get_global_id (0) * own->own_size;
 
   item->columns = (own->to - own->from + 15) / 16;
-  item->column_moments = scratch;
+  item->polynomials_down = scratch;
   item->piece = start;
   item->rows = item->piece + BLOCKS_PIECE;
   item->inputs = item->rows + BLOCKS_PIECE_PITCH;
   item->spare = (__global Sample *) (item->inputs + BLOCKS_MAX_INPUTS);
   start = item->inputs + 2 * BLOCKS_MAX_INPUTS + BLOCKS_LANES;
   item->line = start - own->line_x;
-  item->line_moments = start + own->line_length;
-  start = item->line_moments + MAX_STEP * own->line_moments;
+  item->moments = start + own->line_length;
+  item->polynomials_across = item->moments + own->moments;
+  start = item->polynomials_across + MAX_STEP * own->polynomials;
   item->map = (__global int *) start - own->line_x;
   item->black = (__global Sample *) (start + own->line_length / 16) - own->from;
 }
@@ -312,18 +362,20 @@ blocks (CONVOLUTION_ARGS, const Own own_params)
   const Own *own = &own_params;
   Lanes lanes[PHASES];
   Item item = { src, (__global const Table *) taps, lanes };
-  int count = own->prepares ? own->blocks : (p->y1 - p->y0 + 15) / 16;
-  int first = count * get_global_id (0) / get_global_size (0);
-  int end = count * (get_global_id (0) + 1) / get_global_size (0);
 
   init_lanes (lanes, p);
   place_item (&item, (Vectors) scratch, own, p);
+
+  int count = own->prepares ? item.columns : count_bands (p);
+  int first = count * get_global_id (0) / get_global_size (0);
+  int end = count * (get_global_id (0) + 1) / get_global_size (0);
+
   for (int x = own->from; p->border == BORDER_BLACK && x < own->to; x += 16)
     STORE_SAMPLES (LANES_AT (x)->black, item.black + x);
 
   if (own->prepares) {
-    for (int block = first; block < end; block++)
-      measure_columns (block, &item, own, p);
+    for (int i = first; i < end; i += BLOCKS_COLUMNS)
+      prepare_columns (i, min (end - i, BLOCKS_COLUMNS), &item, own, p);
     return;
   }
 

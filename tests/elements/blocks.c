@@ -185,6 +185,20 @@ GST_START_TEST (test_blocks_long_and_flat)
 }
 GST_END_TEST;
 
+/* Taller than one launch takes. */
+GST_START_TEST (test_blocks_slices)
+{
+  use_method ("strip/blocks");
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+  GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 2, 4700);
+  g_autoptr (RefPicture) in = test_picture_new_extreme (&info, 1);
+
+  check_picture (harness, &info, in, "sigma=0 sigma-y=20 border=wrap");
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 /* Left to choose, the element changes method on the way and compiles nothing.
  */
 GST_START_TEST (test_blocks_animated)
@@ -225,5 +239,6 @@ add_blocks_tests (TCase *tcase)
       tcase, test_blocks_faint_alpha, 0, G_N_ELEMENTS (alpha_formats));
   tcase_add_loop_test (tcase, test_blocks_sizes, 0, G_N_ELEMENTS (formats));
   tcase_add_test (tcase, test_blocks_long_and_flat);
+  tcase_add_test (tcase, test_blocks_slices);
   tcase_add_test (tcase, test_blocks_animated);
 }

@@ -13,26 +13,32 @@ static gfloat basis[GST_CLCONV_BLOCK_FIT_MAX_TERMS][16];
 static gdouble
 used_tap (const GstClconvBlockFit *fit, gint output, gint tap)
 {
+  /* The second half of the inputs mirrors the first. */
+  if (output + tap > fit->reach + 7) {
+    output = 15 - output;
+    tap = 2 * fit->reach - tap;
+  }
+
   const gfloat *factors = (gfloat *) fit->factors->data;
-  gint from_end = MIN (tap, 2 * fit->reach - tap), terms = fit->terms;
-  gint at = output + tap - 16, in_blocks = 16 * fit->blocks;
-  gboolean in_rim = at < 0 || at >= in_blocks + fit->loose;
+  gint terms = fit->terms, pairs = (fit->blocks + 1) / 2;
+  gint at = output + tap - 16, in_blocks = at - fit->loose;
   gdouble sum = 0;
 
-  if (in_rim && fit->level != 0)
-    return from_end ? fit->level * pow (fit->ratio, from_end - 1) : fit->edge;
-  if (in_rim || !terms)
+  if (at < 0 && fit->level != 0)
+    return tap ? fit->level * pow (fit->ratio, tap - 1) : fit->edge;
+  if (at < 0 || !terms)
     return g_array_index (fit->taps, gfloat, tap);
 
   for (gint t = 0; t < terms; t++) {
-    for (gint m = 0; at < in_blocks && m < terms; m++)
-      sum += (gdouble) basis[t][output] * basis[m][at % 16] *
-          factors[(at / 16 * terms + m) * terms + t];
-    if (at >= in_blocks)
+    for (gint m = 0; in_blocks >= 0 && m < terms; m++)
+      sum += (gdouble) basis[t][output] * basis[m][in_blocks % 16] *
+          factors[(in_blocks / 16 * terms + m) * terms + t];
+    if (in_blocks < 0)
       sum += (gdouble) basis[t][output] *
-          factors[(fit->blocks * terms + at - in_blocks) * terms + t];
+          factors[(pairs * terms + at) * terms + t];
   }
-  return sum;
+  return in_blocks >= 0 && in_blocks / 16 * 2 + 1 == fit->blocks ? 2 * sum
+                                                                 : sum;
 }
 
 /* Returns the number of terms. */
@@ -43,8 +49,8 @@ check_fit (const GstClconvMatrix *taps, gdouble tolerance, gboolean weighted)
 
   gst_clconv_block_fit_get_basis (basis);
   gst_clconv_block_fit_init (&fit, taps, tolerance, weighted);
-  fail_unless_equals_int (16 * fit.blocks + fit.loose + 17, taps->width);
-  fail_unless (fit.loose <= 128, "%d taps found no fit", taps->width);
+  fail_unless_equals_int (16 * fit.blocks + 2 * fit.loose + 17, taps->width);
+  fail_unless (fit.loose <= 64, "%d taps found no fit", taps->width);
 
   for (gint output = 0; output < 16; output++) {
     gdouble sums[2] = { 0 }, most = 0, least = 0;

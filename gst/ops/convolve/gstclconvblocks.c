@@ -20,8 +20,9 @@ G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
 
 #define ITEMS_PER_UNIT 2
 
-/* Samples in one launch, which bounds its time and the columns' moments. */
+/* In one launch, which bounds its time and its scratch. */
 #define SLICE_SAMPLES (1 << 25)
+#define SLICE_ROWS 4608
 
 typedef struct {
   guint serial;
@@ -83,8 +84,10 @@ add_axis (
   gst_clconv_block_fit_init (&fit, taps,
       FIT_SHARE * find_tolerance (&pass->params), pass->params.weights);
 
+  gint factors = (gint) (values->len + fit.taps->len);
   GstClconvBlocksAxis axis = { fit.reach, fit.terms, fit.blocks, fit.loose,
-    fit.edge, fit.level, fit.ratio, values->len, values->len + fit.taps->len };
+    fit.edge, fit.level, fit.ratio, (gint) values->len, factors,
+    factors + (gint) fit.factors->len - fit.loose * fit.terms };
 
   g_array_append_vals (values, fit.taps->data, fit.taps->len);
   g_array_append_vals (values, fit.factors->data, fit.factors->len);
@@ -149,7 +152,7 @@ plan_line (const GstClconvWork *work, const GstClconvBlocksTable *table)
   gint reach = step +
       MAX (
           table->across[0].reach * steps[0], table->across[1].reach * steps[1]);
-  gint end = params->x1 + BLOCKS_SIZE * step + reach;
+  gint end = params->x1 + 2 * BLOCKS_SIZE * step + reach;
   GstClconvBlocksParams own = { .from = params->x0, .to = params->x1 };
 
   gst_clconv_widen_span (
@@ -163,10 +166,8 @@ plan_line (const GstClconvWork *work, const GstClconvBlocksTable *table)
   own.line_x -= (own.line_x % BLOCKS_LANES + BLOCKS_LANES) % BLOCKS_LANES;
   own.line_length =
       GST_CLCONV_ROUND_UP (MAX (end, own.to) - own.line_x, BLOCKS_SIZE);
-  own.line_moments = own.line_length /
-      (BLOCKS_SIZE * MIN (steps[0], steps[1])) *
+  own.polynomials = own.line_length / (BLOCKS_SIZE * MIN (steps[0], steps[1])) *
       MAX (table->across[0].terms, table->across[1].terms);
-  own.own_size = BLOCKS_OWN_SIZE (own.line_length, step * own.line_moments);
   return own;
 }
 
@@ -181,12 +182,17 @@ launch_slice (GstClconvWork *work, const GstClconvKernel *kernel,
                               ITEMS_PER_UNIT *
                                   work->batch->device->info.compute_units) };
 
-  own.blocks = down->blocks ? bands + down->blocks - 1 : 0;
-  own.own_start = columns * own.blocks * down->terms;
+  /* Polynomials are found in twos. */
+  bands = GST_CLCONV_ROUND_UP (bands, 2);
+  own.moments = MAX (
+      own.polynomials, BLOCKS_COLUMNS * (bands + down->blocks) * down->terms);
+  own.own_start = columns * bands * down->terms;
+  own.own_size = BLOCKS_OWN_SIZE (own.line_length,
+      own.moments + gst_clconv_pass_max_step (work->pass) * own.polynomials);
   gst_clconv_batch_reserve (work->batch, work->scratch,
       sizeof (cl_float16) * (own.own_start + items.x * own.own_size));
 
-  for (own.prepares = own.blocks > 0; own.prepares >= 0; own.prepares--)
+  for (own.prepares = down->terms > 0; own.prepares >= 0; own.prepares--)
     gst_clconv_work_launch (work, kernel, items, 1, &GST_CLCONV_ARG (own));
 }
 
@@ -203,13 +209,13 @@ enqueue (GstClconvWork *work)
   GBytes *bytes = get_table (work);
   const GstClconvBlocksTable *table = g_bytes_get_data (bytes, NULL);
 
-  if (2 * BLOCKS_SIZE + table->down.loose > BLOCKS_MAX_INPUTS)
+  if (2 * (BLOCKS_SIZE + table->down.loose) > BLOCKS_MAX_INPUTS)
     return FALSE;
 
   GstClconvBlocksParams own = plan_line (work, table);
   gint bottom = params->y1;
-  gint slice =
-      GST_CLCONV_ROUND_UP (SLICE_SAMPLES / (own.to - own.from), BLOCKS_SIZE);
+  gint slice = GST_CLCONV_ROUND_UP (
+      MIN (SLICE_SAMPLES / (own.to - own.from), SLICE_ROWS), BLOCKS_SIZE);
 
   gst_clconv_work_send_table (work, bytes);
   for (; params->y0 < bottom; params->y0 = params->y1) {
