@@ -3,7 +3,6 @@ kernel_files = files(
   'blocks/block.h',
   'blocks/blocks.cl',
   'blocks/params.h',
-  'blocks/turn.h',
   'common/columns.h',
   'common/lanes.h',
   'common/params.h',

@@ -88,7 +88,7 @@ add_pair (float16 *sums, int terms, int m, float16 early, float16 late,
     __global const float *factors)
 {
   BELOW (t, terms)
-  sums[t] += factors[t] * ((m + t) % 2 ? early - late : early + late);
+    sums[t] += factors[t] * ((m + t) % 2 ? early - late : early + late);
 }
 
 /* Two polynomials at once, which share the loads of their factors. */
@@ -100,18 +100,16 @@ sum_moments (Vectors to, int pitch, Vectors moments, int terms, int blocks,
   Vectors late = moments + (blocks - 1) * terms;
 
   BELOW (t, terms)
-  sums[0][t] = sums[1][t] = 0.0f;
+    sums[0][t] = sums[1][t] = 0.0f;
   NO_UNROLL
   for (Vectors early = moments; early <= late; early += terms, late -= terms) {
-    BELOW (m, terms)
-    {
+    BELOW (m, terms) {
       add_pair (sums[0], terms, m, early[m], late[m], factors);
       add_pair (sums[1], terms, m, early[terms + m], late[terms + m], factors);
       factors += terms;
     }
   }
-  BELOW (t, terms)
-  {
+  BELOW (t, terms) {
     to[t] = sums[0][t];
     to[pitch + t] = sums[1][t];
   }
@@ -140,12 +138,12 @@ sum_loose (Vectors polynomial, int terms, INPUTS, int loose,
   float16 sums[BLOCKS_MAX_TERMS];
 
   BELOW (t, terms)
-  sums[t] = 0.0f;
+    sums[t] = 0.0f;
   NO_UNROLL
   for (int j = 16; j < 16 + loose; j++, factors += terms)
     add_pair (sums, terms, 0, first[j * step], last[-j * step], factors);
   BELOW (t, terms)
-  polynomial[t] += sums[t];
+    polynomial[t] += sums[t];
 }
 
 SHARED void
@@ -163,11 +161,11 @@ evaluate (float16 *sums, int count, int place, int way, Vectors polynomial,
     int terms, __global const Table *table)
 {
   BELOW (i, count)
-  sums[i] = polynomial[0];
+    sums[i] = polynomial[0];
   NO_UNROLL
   for (int t = 1; t < terms; t++) {
     BELOW (i, count)
-    sums[i] += table->basis[t][place + i * way] * polynomial[t];
+      sums[i] += table->basis[t][place + i * way] * polynomial[t];
   }
 }
 
@@ -176,7 +174,7 @@ INLINE void
 multiply_loose (float16 *sums, INPUTS, int loose, __global const float *taps)
 {
   BELOW (i, 8)
-  sums[i] = 0.0f;
+    sums[i] = 0.0f;
   NO_UNROLL
   for (int j = 16; j < 16 + loose; j++) {
     UNROLL

@@ -15,7 +15,7 @@
  * those across, so one routine serves both. */
 
 #include "blocks/block.h"
-#include "blocks/turn.h"
+#include "common/transpose.h"
 #include "strip/finish.h"
 
 /* Vectors of samples to a line of the cache. */
@@ -111,6 +111,20 @@ measure_block (Vectors moments, Vectors from, int step, int terms,
   for (int j = 0; j < 16; j++)
     inputs[j] = from[j * step];
   take_moments (moments, inputs, terms, table);
+}
+
+SHARED void
+turn (Vectors to, int step, Vectors from)
+{
+  float16 vectors[16];
+
+  UNROLL
+  for (int i = 0; i < 16; i++)
+    vectors[i] = from[i];
+  transpose (vectors);
+  UNROLL
+  for (int i = 0; i < 16; i++)
+    to[i * step] = vectors[i];
 }
 
 INLINE int

@@ -7,20 +7,17 @@
 #include "common/vectors.h"
 
 #ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector (a, b, __VA_ARGS__)
+#define SHUFFLE(a, b, order) __builtin_shufflevector (a, b, order)
 #else
-#define SHUFFLE(a, b, ...) shuffle2 (a, b, (uint16) (__VA_ARGS__))
+#define SHUFFLE(a, b, order) shuffle2 (a, b, (uint16) (order))
 #endif
 
-/* The same four places in each quarter, and four whole quarters. These are the
+/* Floats within each quarter of two vectors, and whole quarters. These are the
  * shuffles that processors do best. */
-#define PLACES(a, b, c, d, at) at + a, at + b, at + c, at + d
-#define IN_QUARTERS(...) \
-  PLACES (__VA_ARGS__, 0), PLACES (__VA_ARGS__, 4), PLACES (__VA_ARGS__, 8), \
-      PLACES (__VA_ARGS__, 12)
-#define QUARTERS(a, b, c, d) \
-  PLACES (0, 1, 2, 3, 4 * a), PLACES (0, 1, 2, 3, 4 * b), \
-      PLACES (0, 1, 2, 3, 4 * c), PLACES (0, 1, 2, 3, 4 * d)
+#define EVEN_FLOATS 0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30
+#define ODD_FLOATS 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31
+#define EVEN_QUARTERS 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27
+#define ODD_QUARTERS 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31
 
 /* Of each two vectors @apart apart, one gets the even units and one the odd. */
 INLINE void
@@ -33,10 +30,10 @@ deal (float16 *vectors, int apart)
 
     float16 a = vectors[i], b = vectors[i + apart];
 
-    vectors[i] = apart < 4 ? SHUFFLE (a, b, IN_QUARTERS (0, 2, 16, 18))
-                           : SHUFFLE (a, b, QUARTERS (0, 2, 4, 6));
-    vectors[i + apart] = apart < 4 ? SHUFFLE (a, b, IN_QUARTERS (1, 3, 17, 19))
-                                   : SHUFFLE (a, b, QUARTERS (1, 3, 5, 7));
+    vectors[i] =
+        apart < 4 ? SHUFFLE (a, b, EVEN_FLOATS) : SHUFFLE (a, b, EVEN_QUARTERS);
+    vectors[i + apart] =
+        apart < 4 ? SHUFFLE (a, b, ODD_FLOATS) : SHUFFLE (a, b, ODD_QUARTERS);
   }
 }
 

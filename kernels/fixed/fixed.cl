@@ -16,21 +16,38 @@
 typedef GstClconvFixedAxis Axis;
 typedef GstClconvFixedParams Own;
 
-#if defined(__clang__) && defined(__AVX2__)
-/* Clang finds these instructions only some of the time. */
-typedef ushort16 __attribute__ ((aligned (2))) LooseWords;
-#define LOAD_WORDS(from) (*(__global const LooseWords *) (from))
-#define STORE_WORDS(values, to) (*(__global LooseWords *) (to) = (values))
+#define WIDEN(values) CONVERT (values, uint16)
+#define MEAN(a, b) CONVERT ((WIDEN (a) + WIDEN (b) + 1) >> 1, ushort16)
+
+#ifdef HAS_PACKS
+/* Left to itself, Clang widens the taps ahead of the loops, which halves the
+ * speed, and narrows each vector on its own. */
 #define HIGH_PRODUCT(a, b) \
   as_ushort16 (__builtin_ia32_pmulhuw256 (as_short16 (a), as_short16 (b)))
-#define MEAN(a, b) \
-  as_ushort16 (__builtin_ia32_pavgw256 (as_short16 (a), as_short16 (b)))
+
+INLINE int8
+narrow (ushort16 first, ushort16 second)
+{
+  return __builtin_astype (
+      __builtin_ia32_packuswb256 (as_short16 (first), as_short16 (second)),
+      int8)
+      .s01452367;
+}
+#define LOAD_PAIR(from) (*(__global const LooseInts *) (from))
+#define STORE_PAIR(pair, to) (*(__global LooseInts *) (to) = (pair))
 #else
-#define LOAD_WORDS(from) vload16 (0, from)
-#define STORE_WORDS(values, to) vstore16 (values, 0, to)
-#define HIGH_PRODUCT(a, b) \
-  CONVERT (CONVERT (a, uint16) * CONVERT (b, uint16) >> 16, ushort16)
-#define MEAN(a, b) (((a) | (b)) - (((a) ^ (b)) >> (ushort) 1))
+#define HIGH_PRODUCT(a, b) CONVERT (WIDEN (a) * WIDEN (b) >> 16, ushort16)
+
+INLINE int8
+narrow (ushort16 first, ushort16 second)
+{
+  return (int8) (as_int4 (TO_SAMPLES (first)), as_int4 (TO_SAMPLES (second)));
+}
+#define LOAD_PAIR(from) \
+  ((int8) (as_int4 (LOAD_SAMPLES (from)), as_int4 (LOAD_SAMPLES ((from) + 16))))
+#define STORE_PAIR(pair, to) \
+  (STORE_SAMPLES (as_uchar16 ((pair).lo), to), \
+      STORE_SAMPLES (as_uchar16 ((pair).hi), (to) + 16))
 #endif
 
 INLINE ushort16
@@ -50,8 +67,7 @@ sum_run_down (__global ushort *restrict to, __global const uchar *from,
   for (int v = 0; v < VECTORS; v++) {
     ushort16 centre = load_codes (from + rows[reach] + 16 * v) << (ushort) 8;
 
-    sums[v] = LOAD_WORDS (axis->start) +
-        HIGH_PRODUCT (centre, LOAD_WORDS (axis->taps[0]));
+    sums[v] = HIGH_PRODUCT (centre, LOAD_WORDS (axis->taps[0]));
   }
   for (int k = 1; k <= reach; k++) {
     UNROLL
@@ -72,7 +88,7 @@ INLINE ushort
 sum_one_down (__global const uchar *from, const uint *rows, int reach,
     __global const Axis *axis)
 {
-  uint sum = axis->start[0];
+  uint sum = 0;
 
   NO_UNROLL
   for (int k = 0; k <= reach; k++)
@@ -106,7 +122,7 @@ load_moved (__global const ushort *from, int shift)
 }
 
 INLINE void
-sum_run_across (Samples *codes, __global const ushort *from, int reach,
+sum_run_across (ushort16 *codes, __global const ushort *from, int reach,
     __global const Axis *axis)
 {
   ushort16 sums[VECTORS];
@@ -126,13 +142,7 @@ sum_run_across (Samples *codes, __global const ushort *from, int reach,
   }
   UNROLL
   for (int v = 0; v < VECTORS; v++)
-    codes[v] = TO_SAMPLES (sums[v] >> (ushort) 8);
-}
-
-INLINE Samples
-keep_lanes (Samples codes, Samples source, int x, const Lanes *lanes)
-{
-  return (codes & ~LANES_AT (x)->keep) | (source & LANES_AT (x)->keep);
+    codes[v] = sums[v] >> (ushort) 8;
 }
 
 /* Writes the whole runs of @width samples. */
@@ -144,17 +154,23 @@ sum_across (Output out, __global const ushort *restrict line, int width,
   bool keeps = STEP_EVEN > 1 && lanes->keeps;
 
   for (int i = 0; i + FIXED_RUN <= width; i += FIXED_RUN) {
-    Samples codes[VECTORS];
+    ushort16 codes[VECTORS];
 
     PREFETCH (out.target + pitch + i);
     sum_run_across (codes, line + i, reach, axis);
     UNROLL
-    for (int v = 0; v < VECTORS && keeps; v++)
-      codes[v] = keep_lanes (codes[v], LOAD_SAMPLES (out.source + i + 16 * v),
-          out.x + i + 16 * v, lanes);
-    UNROLL
-    for (int v = 0; v < VECTORS; v++)
-      STORE_SAMPLES (codes[v], out.target + i + 16 * v);
+    for (int v = 0; v < VECTORS; v += 2) {
+      int at = i + 16 * v;
+      int8 pair = narrow (codes[v], codes[v + 1]);
+
+      if (keeps) {
+        int8 keep = (int8) (as_int4 (LANES_AT (out.x + at)->keep),
+            as_int4 (LANES_AT (out.x + at + 16)->keep));
+
+        pair = (pair & ~keep) | (LOAD_PAIR (out.source + at) & keep);
+      }
+      STORE_PAIR (pair, out.target + at);
+    }
   }
 }
 
@@ -164,15 +180,18 @@ sum_rest_across (Output out, __global const ushort *line, int width, int reach,
     __global const Axis *axis, const Lanes *lanes)
 {
   int first = width / FIXED_RUN * FIXED_RUN;
-  Samples codes[VECTORS];
+  ushort16 codes[VECTORS];
 
   if (first < width)
     sum_run_across (codes, line + first, reach, axis);
   NO_UNROLL
-  for (int i = first; i < width; i += 16)
-    store_part (keep_lanes (codes[(i - first) / 16],
-                    load_part (out.source + i, width - i), out.x + i, lanes),
+  for (int i = first; i < width; i += 16) {
+    Samples keep = LANES_AT (out.x + i)->keep;
+
+    store_part ((TO_SAMPLES (codes[(i - first) / 16]) & ~keep) |
+            (load_part (out.source + i, width - i) & keep),
         out.target + i, width - i);
+  }
 }
 
 /* Loops over a few taps are quicker unrolled. */

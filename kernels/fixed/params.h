@@ -13,7 +13,7 @@
  * turn. Each stands for a pair of samples, and is their share of 65536. */
 typedef struct {
   unsigned short taps[FIXED_MAX_REACH + 1][16];
-  unsigned short start[16]; /* what a sum starts from */
+  unsigned short start[16]; /* what a sum across starts from */
 } GstClconvFixedAxis;
 
 /* The kernel's taps argument. */

@@ -61,10 +61,10 @@ find_tolerance (const GstClconvParams *params)
   gdouble factor = 0, gain = 0;
 
   for (gint i = 0; i < 4; i++) {
-    gdouble own = fabs (params->gain[i]) * params->mask;
+    gdouble own = fabsf (params->gain[i]) * params->mask;
 
     factor = MAX (factor, own);
-    gain = MAX (gain, own + fabs (params->centre[i]) * params->mask);
+    gain = MAX (gain, own + fabsf (params->centre[i]) * params->mask);
   }
 
   gdouble codes = params->peak == G_MAXUINT16 ? 0.5 : 0.1;

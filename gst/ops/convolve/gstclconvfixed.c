@@ -30,33 +30,31 @@ round_taps (GstClconvFixedAxis *axis, gint parity, const GstClconvMatrix *taps)
     for (gint i = parity; i < 16; i += 2)
       axis->taps[k][i] = (guint16) rounded;
   }
-
-  /* Each product is cut by up to a unit, so the sum starts at half of that. */
-  gint start = (reach + 1) / 2;
-
-  for (gint i = parity; i < 16; i += 2)
-    axis->start[i] += start;
-  return MAX (over, under) + (reach + 1 - start);
+  return MAX (over, under);
 }
 
 /* Returns whether the table keeps the error bound. */
 static gboolean
 fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
 {
-  gdouble error = 0;
+  gboolean within = TRUE;
 
   *table = (GstClconvFixedTable){ 0 };
-  for (gint i = 0; i < 16; i++)
-    table->across.start[i] = UNIT / 2;
-
-  /* The mean of a pair across may be rounded up by half a unit. */
   for (gint parity = 0; parity < 2; parity++) {
-    gdouble sum = round_taps (&table->down, parity, pass->second[parity]) +
-        round_taps (&table->across, parity, pass->first[parity]) + 0.5;
+    const GstClconvMatrix *down = pass->second[parity];
+    const GstClconvMatrix *across = pass->first[parity];
 
-    error = MAX (error, sum);
+    /* Each product is cut by up to a unit, so the sum starts half a unit higher
+     * for each. The mean of a pair across may be rounded up by half a unit. */
+    gint half_cut = (down->width / 2 + across->width / 2 + 3) / 2;
+    gdouble error = half_cut + 0.5 + round_taps (&table->down, parity, down) +
+        round_taps (&table->across, parity, across);
+
+    for (gint i = parity; i < 16; i += 2)
+      table->across.start[i] = UNIT / 2 + half_cut;
+    within &= error <= MAX_ERROR;
   }
-  return error <= MAX_ERROR;
+  return within;
 }
 
 static GstClconvFit
