@@ -224,7 +224,7 @@ add_roi (GArray *rois, const GstClconvRoiSettings *settings, Area area)
     .rect = { limit (area.x - across), limit (area.y - down),
         limit (area.x + area.width + across),
         limit (area.y + area.height + down) },
-    .sigma = settings->roi_scale * MAX (area.width, area.height),
+    .size = settings->roi_scale * MAX (area.width, area.height),
   };
 
   if (roi.rect.x0 < roi.rect.x1 && roi.rect.y0 < roi.rect.y1)

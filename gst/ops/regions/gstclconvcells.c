@@ -35,7 +35,7 @@ by_falling_sigma (gconstpointer a, gconstpointer b)
 {
   const GstClconvRoi *first = a, *second = b;
 
-  return (first->sigma < second->sigma) - (first->sigma > second->sigma);
+  return (first->size < second->size) - (first->size > second->size);
 }
 
 /* From the pixels @from..@to to those of an ROI, along one axis. */
@@ -134,13 +134,13 @@ list_groups (GstClconvCellGrid *grid, GArray *rois, GArray *hits)
 
   while (hit < hits->len) {
     GstClconvRoiGroup group = {
-      .sigma = g_array_index (rois, GstClconvRoi, roi).sigma,
+      .sigma = g_array_index (rois, GstClconvRoi, roi).size,
       .first_roi = roi,
     };
     guint first_hit = hit;
 
     while (roi < rois->len &&
-        g_array_index (rois, GstClconvRoi, roi).sigma == group.sigma)
+        g_array_index (rois, GstClconvRoi, roi).size == group.sigma)
       roi++;
     while (hit < hits->len && (guint) g_array_index (hits, Hit, hit).roi < roi)
       hit++;

@@ -7,31 +7,12 @@
 
 #pragma once
 
-#include "ops/gstclconvlayout.h"
+#include "ops/regions/gstclconvroiset.h"
 
 G_BEGIN_DECLS
 
 /* Pixels; a multiple of every subsampling, on interleaved fields too. */
 #define GST_CLCONV_CELL_SIDE 32
-
-/* Squared distances must fit 32 bits, and products of two sides 64. */
-#define GST_CLCONV_MAX_FEATHER 4096
-#define GST_CLCONV_MAX_COORDINATE (1 << 20)
-
-/* Which rows of the frame a buffer holds. */
-typedef enum {
-  GST_CLCONV_ROWS_PROGRESSIVE,
-  GST_CLCONV_ROWS_INTERLEAVED, /* all; chroma rows alternate between fields */
-  GST_CLCONV_ROWS_TOP_FIELD,
-  GST_CLCONV_ROWS_BOTTOM_FIELD,
-} GstClconvRowOrder;
-
-typedef struct {
-  /* In the whole frame, which it may overhang. Not empty, and no coordinate's
-   * magnitude is above GST_CLCONV_MAX_COORDINATE. */
-  GstClconvRect rect;
-  gdouble sigma; /* the least that it is blurred with, or 0 */
-} GstClconvRoi;
 
 /* Cell in kernels/regions/blend.cl. */
 typedef struct {

@@ -225,8 +225,8 @@ settle_sigmas (const GstClconvRoiSet *set, const GstClconvFilter *filter)
   for (guint i = 0; i < set->rois->len; i++) {
     GstClconvRoi *roi = &g_array_index (set->rois, GstClconvRoi, i);
 
-    roi->sigma = scaled && roi->sigma > least
-        ? MIN (roi->sigma, GST_CLCONV_MAX_SIGMA)
+    roi->size = scaled && roi->size > least
+        ? MIN (roi->size, GST_CLCONV_MAX_SIGMA)
         : 0;
   }
 }

@@ -10,14 +10,6 @@
 
 G_BEGIN_DECLS
 
-/* Where one frame is filtered. */
-typedef struct {
-  GArray *rois; /* GstClconvRoi; their sigmas count for a Gaussian inside */
-  gboolean outside;
-  gint feather;
-  GstClconvRowOrder order;
-} GstClconvRoiSet;
-
 typedef struct _GstClconvRegions GstClconvRegions;
 
 /* Borrows @kernels and @convolver, and copies @layout. Takes nothing from the
@@ -40,6 +32,11 @@ gboolean gst_clconv_regions_enqueue (GstClconvRegions *regions,
     GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
     const GstClconvRoiSet *set, const GstClconvImage *src,
     const GstClconvImage *dst);
+
+/* The share of the last frame enqueued that is filtered, within 0.01. @set must
+ * still be as it was then. Worked out on the host, so ask only if it is used. */
+gdouble gst_clconv_regions_get_coverage (
+    const GstClconvRegions *regions, const GstClconvRoiSet *set);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvRegions, gst_clconv_regions_free)
 
