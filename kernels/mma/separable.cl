@@ -92,29 +92,22 @@ mma_separable (MMA_ARGS)
 
   __local const Quad *corner =
       tile + (MARGIN - REACH_ACROSS (STEPS_X) + part.x) / 4;
-  int end = min (TILE_ROWS, part.piece.y1 - part.top);
 
-  FOR_EACH (step, STEPS_Y - 1)
-    filter_across (rows[step], corner + ROW_START (step * SIDE), across,
-        across_start, &lanes);
+  /* Unrolled whole: as a loop, NVIDIA's compiler makes it half as slow again.
+   */
+  FOR_EACH (step, INPUT_ROWS / SIDE) {
+    int row = (step - STEPS_Y + 1) * SIDE;
 
-    /* Once round the ring is unrolled, so that it stays in registers. */
-#pragma unroll 1
-  for (int row = 0;;) {
-    FOR_EACH (step, STEPS_Y) {
-      filter_across (rows[(step + STEPS_Y - 1) % STEPS_Y],
-          corner + ROW_START (row + (STEPS_Y - 1) * SIDE), across, across_start,
-          &lanes);
-      FOR_EACH (n, 2) {
-        Sums sums[2];
+    if (!PTX && part.top + row >= part.piece.y1)
+      break;
+    filter_across (rows[step % STEPS_Y], corner + ROW_START (step * SIDE),
+        across, across_start, &lanes);
+    FOR_EACH (n, row < 0 ? 0 : 2) {
+      Sums sums[2];
 
-        filter_down (sums, rows, step, down, n, down_start);
-        write_blocks (
-            dst, sums, tile, row + 8 * n, REACH (STEPS_Y), &part, &lanes);
-      }
-      row += SIDE;
-      if (row >= end)
-        return;
+      filter_down (sums, rows, step + 1, down, n, down_start);
+      write_blocks (
+          dst, sums, tile, row + 8 * n, REACH (STEPS_Y), &part, &lanes);
     }
   }
 }

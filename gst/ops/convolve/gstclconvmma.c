@@ -18,11 +18,10 @@
 /* Codes that one limb usually errs by, in a separable blur. */
 #define ONE_LIMB_ERROR 0.09
 
-/* From these many taps the portable tiles are slower, and from these many
- * products for each sample a transform is faster. */
-#define MIN_SEPARABLE_TAPS 10
-#define MIN_WEIGHTED_SEPARABLE_TAPS 22
-#define MIN_FULL_TAPS 25
+/* From these many taps the portable tiles are slower, without and with alpha
+ * weights. Past these many products for each sample a transform is faster. */
+static const gint min_separable_taps[] = { 10, 30 },
+                  min_full_taps[] = { 25, 81 };
 #define MAX_FULL_PRODUCTS 140
 
 /* Bytes. The twin gets the tiles that NVIDIA's devices do. */
@@ -154,17 +153,17 @@ suits (const GstClconvDevice *device, const GstClconvPass *pass)
 
   GstClconvMmaShape shape = own_shape (pass);
   gint width = 2 * pass->reach_x + 1, height = 2 * pass->reach_y + 1;
-  gboolean best;
+  gboolean weighted = pass->params.weights != WEIGHTS_NONE;
+  gboolean large = pass->params.separable
+      ? width + height >= min_separable_taps[weighted]
+      : width * height >= min_full_taps[weighted];
 
-  /* Below the least sizes, one launch for several planes still wins. */
-  if (pass->params.separable)
-    best = pass->params.weights
-        ? width + height >= MIN_WEIGHTED_SEPARABLE_TAPS
-        : width + height >= MIN_SEPARABLE_TAPS || pass->n_planes > 1;
-  else
-    best = (width * height >= MIN_FULL_TAPS || pass->n_planes > 1) &&
-        shape.steps_x * height * shape.limbs <= MAX_FULL_PRODUCTS;
-  return best ? GST_CLCONV_BEST : GST_CLCONV_ABLE;
+  if (!pass->params.separable &&
+      shape.steps_x * height * shape.limbs > MAX_FULL_PRODUCTS)
+    return GST_CLCONV_ABLE;
+
+  /* Below those sizes, one launch for several planes still wins. */
+  return large || pass->n_planes > 1 ? GST_CLCONV_BEST : GST_CLCONV_ABLE;
 }
 
 static const GstClconvKernel *
