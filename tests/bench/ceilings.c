@@ -13,6 +13,7 @@
 #define FMA_GROUPS_PER_UNIT 64
 #define GROUP_SIZE 256
 #define LINK_SLOTS 4
+#define MAX_LINKS 16
 
 static const gchar source[] =
     "kernel void copy (global const uint4 *in, global uint4 *out)\n"
@@ -170,8 +171,10 @@ typedef struct {
 } Link;
 
 static void
-link_clear (Link *link)
+link_clear (gpointer data)
 {
+  Link *link = data;
+
   for (gint i = 0; i < LINK_SLOTS; i++) {
     if (link->batches[i].events)
       bench_batch_finish (&link->batches[i], NULL);
@@ -182,8 +185,6 @@ link_clear (Link *link)
   g_clear_pointer (&link->download_queue, clReleaseCommandQueue);
   bench_rig_clear (&link->rig);
 }
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Link, link_clear)
 
 static gboolean
 link_init (Link *link, const BenchWorkload *workload, GError **error)
@@ -223,37 +224,51 @@ link_send (Link *link, gint slot, gsize size, gboolean download)
   gst_clconv_batch_flush (batch);
 }
 
-gboolean
-bench_job_link (const GstStructure *job, GstStructure *result, GError **error)
+static gboolean
+time_links (Link *links, guint count, const BenchWorkload *workload,
+    gboolean download, GstStructure *result, GError **error)
 {
-  g_autoptr (BenchWorkload) workload = bench_workload_new (job, error);
-  g_auto (Link) link = { 0 };
-
-  if (!workload || !link_init (&link, workload, error))
-    return FALSE;
-
   g_autoptr (BenchRate) rate = bench_rate_new (workload->quick);
-  gboolean download = bench_job_flag (job, "download");
   gsize size = workload->info.size;
   guint frames = 0;
 
-  for (gint slot = 0; slot < LINK_SLOTS; slot++)
-    link_send (&link, slot, size, download);
+  for (guint i = 0; i < count * LINK_SLOTS; i++)
+    link_send (&links[i % count], i / count, size, download);
   do {
-    gint slot = frames++ % LINK_SLOTS;
-    GstClconvBatch *batch = &link.batches[slot];
+    Link *link = &links[frames % count];
+    gint slot = frames++ / count % LINK_SLOTS;
+    GstClconvBatch *batch = &link->batches[slot];
 
     /* The driver's own wait is the quickest, whatever it costs the host. */
     if (!batch->error)
       clWaitForEvents (batch->events->len, (cl_event *) batch->events->pdata);
     if (!bench_batch_finish (batch, error))
       return FALSE;
-    link_send (&link, slot, size, download);
+    link_send (link, slot, size, download);
   } while (bench_rate_update (rate, frames, bench_seconds ()));
   bench_rate_report (rate, result);
 
-  if (!bench_batch_finish (&link.batches[0], error))
+  if (!bench_batch_finish (&links->batches[0], error))
     return FALSE;
-  return !download || memcmp (link.in[0]->data, link.out[0]->data, size) == 0 ||
+  return !download ||
+      memcmp (links->in[0]->data, links->out[0]->data, size) == 0 ||
       bench_fail (error, "a frame changed on its way over the link");
+}
+
+/* With "pipelines=N", as many sets of queues and buffers share the link. */
+gboolean
+bench_job_link (const GstStructure *job, GstStructure *result, GError **error)
+{
+  g_autoptr (BenchWorkload) workload = bench_workload_new (job, error);
+  g_autoptr (GArray) links = g_array_new (FALSE, TRUE, sizeof (Link));
+  gint count = CLAMP (bench_job_int (job, "pipelines", 1), 1, MAX_LINKS);
+  gboolean ready = workload != NULL;
+
+  g_array_set_clear_func (links, link_clear);
+  g_array_set_size (links, count);
+  for (gint i = 0; ready && i < count; i++)
+    ready = link_init (&g_array_index (links, Link, i), workload, error);
+  return ready &&
+      time_links (&g_array_index (links, Link, 0), count, workload,
+          bench_job_flag (job, "download"), result, error);
 }

@@ -63,6 +63,10 @@ add_pipelines (BenchTable *table)
   add_rate (table, "8-pipelines", pipeline (table, "pipelines=8"), "1 pipeline",
       pipeline (table, ""), 0.95)
       ->turns = 5;
+  add_rate (table, "8-pipelines-link", pipeline (table, "pipelines=8"),
+      "8 bare links",
+      uhd_rate (table, "link", "NV12", "download=true, pipelines=8"), 0)
+      ->turns = 3;
 
   table_add (table, "ms", BENCH_GOAL_AT_MOST, 1.5, "live-latency")->ours =
       field_of (pipeline (table, "live=true"), "latency-ms");
