@@ -299,9 +299,10 @@ gst_clconv_base_propose_allocation (
 {
   GstClconvBasePrivate *priv = PRIVATE (trans);
   GstAllocator *allocator = priv->engine.pinned_allocator;
-  /* Buffers that are passed on as they came must suit downstream too. */
+  /* Buffers that are passed on as they came must suit downstream too. Only
+   * caps rule that out: another route may turn to the host with no query. */
   gboolean passes_on = !GST_CLCONV_BASE_GET_CLASS (trans)->writes_frames &&
-      !priv->engine.output_on_device;
+      priv->engine.route != GST_CLCONV_ROUTE_DEVICE_BY_CAPS;
   guint held = g_atomic_int_get (&priv->frames_in_flight) + 1 +
       (passes_on ? priv->downstream_holds : 0);
   GstVideoInfo info;

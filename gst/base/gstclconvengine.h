@@ -38,13 +38,13 @@ typedef enum {
 typedef struct {
   GstClconvStream stream;
   GstAllocator *pinned_allocator;
-  gboolean output_on_device;
+  GstClconvRoute route;
 
   /*< private >*/
   GstClconvClient client;
   GPtrArray *queues; /* one for each stage */
   gboolean profiling;
-  GstClconvRoute route;
+  gboolean output_on_device;
   const gchar *input_way, *output_way; /* as last logged */
   GstAllocator *allocator;             /* the pool's */
   GstBufferPool *pool;

@@ -340,6 +340,35 @@ GST_START_TEST (test_pool_minimum_covers_downstream)
 }
 GST_END_TEST;
 
+/* Maps may have clstats pass upstream's buffers on after all, so a decoder must
+ * not pad them if the sink behind the chain reads no strides. */
+GST_START_TEST (test_pool_suits_downstream_of_a_chain)
+{
+  GstElement *pipeline = pipeline_new (
+      "videotestsrc name=a ! video/x-raw,width=32,height=16 ! clstats name=b "
+      "! clstats name=c ! fakesink sync=true");
+  g_autoptr (GstPad) first = get_output (pipeline, "a");
+  g_autoptr (GstPad) last = get_output (pipeline, "c");
+  guint min;
+
+  gst_pad_add_probe (last, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      ask_for_40_buffers, NULL, NULL);
+  gst_element_set_state (watched (pipeline), GST_STATE_PLAYING);
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  expect_output (pipeline, "b", "device");
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (first);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, FALSE);
+
+  fail_unless (gst_pad_peer_query (first, query));
+  fail_if (
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+  gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min, NULL);
+  fail_unless (min >= 40 + 2 * 4, "only %u buffers are asked for", min);
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_neighbours_on_two_devices)
 {
   set_zero_copy (__i__);
@@ -365,5 +394,6 @@ add_memory_tests (TCase *tcase)
   tcase_add_test (tcase, test_other_filters_get_host_memory);
   tcase_add_test (tcase, test_snapshots_leave_a_chain_on_the_device);
   tcase_add_test (tcase, test_pool_minimum_covers_downstream);
+  tcase_add_test (tcase, test_pool_suits_downstream_of_a_chain);
   tcase_add_loop_test (tcase, test_neighbours_on_two_devices, 0, 2);
 }
