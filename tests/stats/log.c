@@ -265,10 +265,10 @@ GST_END_TEST;
 
 /* Makes the log a pipe, and returns its reading end. */
 static gint
-open_pipe (void)
+open_pipe (const gchar *name)
 {
   signal (SIGPIPE, SIG_DFL);
-  path = g_build_filename (directory, "log.jsonl", NULL);
+  path = g_build_filename (directory, name, NULL);
   fail_unless (mkfifo (path, 0600) == 0);
   return g_open (path, O_RDONLY | O_NONBLOCK, 0);
 }
@@ -288,7 +288,7 @@ assert_error (GstHarness *harness, const gchar *reason)
 
 GST_START_TEST (test_pipe_without_a_reader)
 {
-  close (open_pipe ());
+  close (open_pipe ("log.jsonl"));
   expect_error (path, GST_RESOURCE_ERROR_OPEN_WRITE, "nothing reads");
 }
 GST_END_TEST;
@@ -296,7 +296,7 @@ GST_END_TEST;
 GST_START_TEST (test_pipe_whose_reader_leaves)
 {
   GstVideoInfo info = test_video_info (F (GRAY8), 4, 4);
-  gint reader = open_pipe ();
+  gint reader = open_pipe ("log.jsonl");
   GstHarness *harness = harness_new (path, "");
   gchar text[18] = "";
 
@@ -321,11 +321,22 @@ fill_pipe (void)
   close (writer);
 }
 
+/* As after a restart. The CSV header has no room. */
+GST_START_TEST (test_pipe_that_is_full_at_the_start)
+{
+  gint reader = open_pipe ("log.csv");
+
+  fill_pipe ();
+  expect_error (path, GST_RESOURCE_ERROR_OPEN_WRITE, "stopped reading");
+  close (reader);
+}
+GST_END_TEST;
+
 /* A frame waits for the reader, and stopping does not. */
 GST_START_TEST (test_pipe_whose_reader_stalls)
 {
   GstVideoInfo info = test_video_info (F (GRAY8), 4, 4);
-  gint reader = open_pipe ();
+  gint reader = open_pipe ("log.jsonl");
   GstHarness *harness = harness_new (path, "");
   gchar block[8192];
 
@@ -415,6 +426,7 @@ log_suite (void)
   tcase_add_test (tcase, test_pipe_without_a_reader);
   tcase_add_test (tcase, test_pipe_whose_reader_leaves);
   tcase_add_test (tcase, test_pipe_whose_reader_stalls);
+  tcase_add_test (tcase, test_pipe_that_is_full_at_the_start);
   tcase_add_loop_test (tcase, test_full_disk_is_an_error, 0, 2);
   tcase_add_loop_test (tcase, test_half_written_row_is_taken_out, 0, 2);
   return suite;

@@ -31,7 +31,7 @@ static const gchar *const lists[] = { "y-histogram", "u-histogram",
 struct _GstClconvStatsFile {
   gchar *location;
   gint fd;
-  GstPad *pad;
+  GstPad *pad; /* NULL during the start */
   gboolean json;
   gboolean stale; /* it still holds an older log */
   goffset size;   /* of the whole rows */
@@ -74,12 +74,14 @@ write_quietly (gint fd, const gchar *data, gsize size)
   return written;
 }
 
-/* FALSE if a full pipe would keep the element from stopping. */
+/* FALSE if a full pipe would keep the element from starting or stopping. */
 static gboolean
 wait_for_room (GstClconvStatsFile *file)
 {
   if (g_poll (&(GPollFD){ .fd = file->fd, .events = G_IO_OUT }, 1, PATIENCE_MS))
     return TRUE;
+  if (!file->pad)
+    return FALSE;
 
   GST_OBJECT_LOCK (file->pad);
   gboolean flushing = GST_PAD_IS_FLUSHING (file->pad);
@@ -214,7 +216,6 @@ gst_clconv_stats_file_open (const gchar *location, GstPad *pad, GError **error)
   GStatBuf status;
 
   file->location = g_strdup (location);
-  file->pad = pad;
   file->json = gst_clconv_stats_file_is_json (location);
   file->row = g_string_new (NULL);
   /* O_APPEND: writing resumes at the right place after a row is taken out.
@@ -226,8 +227,10 @@ gst_clconv_stats_file_open (const gchar *location, GstPad *pad, GError **error)
     fail (file, "open", errno, error);
   } else {
     file->stale = S_ISREG (status.st_mode) && status.st_size > 0;
-    if (file->stale || begin_log (file, error))
+    if (file->stale || begin_log (file, error)) {
+      file->pad = pad;
       return file;
+    }
   }
   gst_clconv_stats_file_close (file, NULL);
   return NULL;
