@@ -30,11 +30,16 @@ static const gchar code_after[] =
     "^\\s*+(?:,\\s*+(?:dtype\\s*+=\\s*+)?['\"]?" NAME "['\"]?)?[\\s,]*+\\)?"
     "\\s*+(?:\\.?(?<operator>[*/])\\s*+" FACTOR ")?[\\s;]*+$";
 
+#define INTEGER "(?:u?int[\\dcp_]*+|long|short)"
+#define TYPE "(?:float[\\d_]*+|half|single|double|" INTEGER ")"
+#define AS_A_CAST "(?:array|tensor)?\\b(?!\\s*+=)"
+
 /* Functions that hand on the array that they are given, of any module. */
 #define WRAPPER \
-  "(?:\\w++\\.)*+(?i:(?:as|asany|ascontiguous|asf|gpu|float\\d++)?array|" \
-  "(?:as|u)?mat(?:rix)?|(?:as_|convert_to_|float|double)?tensor|constant|" \
-  "dataframe|list|tuple|vector|half|single|double|(?:float|u?int)[\\d_]*+)"
+  "(?:\\w++\\.)*+(?i:(?:as[a-z]*?|gpu|masked_|" TYPE ")?array|" \
+  "(?:as|u)?mat(?:rix)?|(?:as_|convert_to_|" TYPE ")?tensor|constant|" \
+  "variable|parameter|dataframe|series|atleast_[12]d|list|tuple|" \
+  "vstack(?=[\\s(]++\\[\\s*+\\[)|vector|" TYPE ")"
 
 /* Any other that is called before the values: np.outer( */
 static const gchar other_call[] =
@@ -191,7 +196,8 @@ skip_titles (GstClconvParser *self, const gchar *text)
     g_autofree gchar *line = g_strndup (titles[i], strcspn (titles[i], "\n"));
 
     /* A call that is left open belongs to the values on the next line. */
-    if (!is_title (line, separator) || matches ("\\w *+\\([ \t]*+$", line))
+    if (!is_title (line, separator) ||
+        matches ("\\w(?: ++\\([ \t]*+|\\([^)]*+)$", line))
       return titles[i];
     g_free (self->title);
     self->title = g_steal_pointer (&line);
@@ -210,8 +216,8 @@ apply_code (GstClconvParser *self, const GMatchInfo *code)
   gboolean divides = factor && g_strcmp0 (sign, "/") == 0;
   gdouble value = factor && *factor ? gst_clconv_number_value (factor) : 1;
 
-  self->cast_to_integer |= matches ("\\bu?int[\\d_]*+\\b", text);
-  self->cast_to_unsigned |= matches ("\\buint\\d*+\\b", text);
+  self->cast_to_integer |= matches ("(?i)\\b" INTEGER AS_A_CAST, text);
+  self->cast_to_unsigned |= matches ("(?i)\\b(?=u)" INTEGER AS_A_CAST, text);
   self->scale = divides ? self->scale / value : self->scale * value;
   return isfinite (value) && !(divides && (value == 0 || strchr (factor, '/')));
 }

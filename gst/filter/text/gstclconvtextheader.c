@@ -7,7 +7,7 @@
 
 /* ImageMagick's 5x3+2+1: gives the size, the origin, and turned copies. */
 static const gchar geometry[] =
-    "^[ \t]*+(\\d{1,5})(?:x(\\d{1,5}))?(?:([-+]\\d++)([-+]\\d++))?([@<>])?"
+    "^[ \t]*+(\\d{1,5})(?:[xX](\\d{1,5}))?(?:([-+]\\d++)([-+]\\d++))?([@<>])?"
     "[ \t]*+:[ \t]*+$";
 
 static gint64
@@ -72,18 +72,29 @@ gst_clconv_parser_doubt_header (
   const gdouble *values = matrix->values;
   gint width = matrix->width, height = matrix->height;
 
-  if (self->title || self->bracketed || self->semicolon_rows)
+  if (width * height == 1 && self->scale > 1)
+    self->doubt = "it is read as one tap, but Python would repeat the list; "
+                  "write the values out";
+  if (self->bracketed || self->semicolon_rows)
     return;
 
-  if (width >= 2 && width <= 4 && values[0] == width &&
-      values[1] == height - 1 && height > 1)
+  if (self->title) {
+    /* pandas and R leave the cell above their row numbers empty. */
+    if (matches ("^(?:\"\")?[,;\t]", self->title) &&
+        counts_up (values, height, width))
+      self->doubt = "its first column is read as taps, but has no heading and "
+                    "looks like a table's numbering. If it is, delete it; if "
+                    "not, give it a heading";
+  } else if (width >= 2 && width <= 4 && values[0] == width &&
+      values[1] == height - 1 && height > 1) {
     self->doubt = "its first row is read as taps, but fits as a libvips "
                   "header (width, height, scale, offset). If it is one, delete "
                   "it and set divisor to the scale and bias to the offset; if "
                   "not, put a title above it";
-  else if ((height == width + 1 && counts_up (values, width, 1)) ||
-      (width == height + 1 && counts_up (values, height, width)))
+  } else if ((height == width + 1 && counts_up (values, width, 1)) ||
+      (width == height + 1 && counts_up (values, height, width))) {
     self->doubt = "its first row or column is read as taps, but looks like a "
                   "table's numbering. If it is, delete it; if not, put a title "
                   "above the table";
+  }
 }

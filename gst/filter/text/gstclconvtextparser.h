@@ -87,7 +87,7 @@ gboolean gst_clconv_parser_split (GstClconvParser *self);
 gboolean gst_clconv_parser_read_size (
     GstClconvParser *self, gint count, gint *width);
 
-/* Sets the doubt if some of @matrix looks like a header. */
+/* Sets the doubt if some of @matrix looks like a header, or like code. */
 void gst_clconv_parser_doubt_header (
     GstClconvParser *self, const GstClconvMatrix *matrix);
 
