@@ -4,6 +4,7 @@
  * prints the figures in docs/accuracy.md. */
 
 #include "elements/suite.h"
+#include "runtime/gstclconvdevice.h"
 
 #include <math.h>
 
@@ -68,6 +69,18 @@ hard_picture (const GstVideoInfo *info, GRand *rand, gint gain)
   return picture;
 }
 
+/* A direct method must take everything, or its row would prove nothing. */
+static gboolean
+takes (GstHarness *harness, GstVideoFormat format, const gchar *settings)
+{
+  const gchar *method = strchr (g_getenv ("GST_CLCONV_KERNELS"), '/') + 1;
+  gboolean taken = method_takes (harness, format, settings);
+
+  fail_if (!taken && g_strv_contains (gst_clconv_family_names, method),
+      "%s does not take %.80s", method, settings);
+  return taken;
+}
+
 static gdouble
 frame_error (GstHarness *harness, const GstVideoInfo *info,
     const RefPicture *in, const RefPicture *exact)
@@ -90,7 +103,7 @@ noise_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
   GstVideoInfo info = test_video_info (format, 48, 16 * test_rounds ());
   g_autofree gchar *settings = hard_kernel (rand, size, gain);
 
-  if (!method_takes (harness, format, settings))
+  if (!takes (harness, format, settings))
     return 0;
 
   g_autoptr (RefFilter) filter = test_filter_new (settings);
@@ -126,7 +139,7 @@ flat_error (GstHarness *harness, GstVideoFormat format, GRand *rand, gint size,
   gint codes = 1 << GST_VIDEO_INFO_COMP_DEPTH (&info, 0);
   gdouble largest = 0;
 
-  if (!method_takes (harness, format, settings))
+  if (!takes (harness, format, settings))
     return 0;
   for (guint i = 0; i < 3 * test_rounds (); i++) {
     gint level = g_rand_int_range (rand, codes / 4 * 3, codes - 1);
@@ -166,7 +179,7 @@ GST_START_TEST (test_error_by_gain)
     gint depth = gst_video_format_get_info (formats[f])->depth[0];
     g_autofree gchar *usual = hard_kernel (rand, 31, 1);
 
-    if (!method_takes (harness, formats[f], usual))
+    if (!takes (harness, formats[f], usual))
       continue;
     rounds++;
     g_string_append_printf (

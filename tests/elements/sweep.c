@@ -320,7 +320,7 @@ GST_START_TEST (test_every_method)
     FORMAT (YUY2), FORMAT (BGRA), FORMAT (P010_10LE), FORMAT (A420),
     FORMAT (GRAY16_LE) };
   const gchar *choice = list_methods ()[__i__];
-  guint taken = 0;
+  guint taken = 0, ran = 0;
 
   if (g_strv_contains (gst_clconv_family_names, strchr (choice, '/') + 1))
     return;
@@ -358,10 +358,19 @@ GST_START_TEST (test_every_method)
 
     g_string_append_printf (settings, " %s", filter);
     check_case (harness, &info, settings->str, g_rand_int (rand));
+
+    /* The case may have gone to a stand-in, and its start has trial launches.
+     */
+    g_autoptr (RefPicture) flat = test_picture_new_flat (&info, 0);
+    guint before = count_forced_launches ();
+
+    gst_buffer_unref (
+        test_harness_process (harness, test_buffer_new (&info, flat)));
+    ran += count_forced_launches () > before;
     check_rectangle (harness, &wide, windowed, box, g_rand_int (rand));
   }
-  fail_unless (
-      taken >= G_N_ELEMENTS (borders), "%s took %u cases", choice, taken);
+  fail_unless (ran >= G_N_ELEMENTS (borders), "%s ran %u of %u cases", choice,
+      ran, taken);
   test_harness_free (harness);
 }
 GST_END_TEST;
