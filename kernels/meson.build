@@ -12,6 +12,7 @@ kernel_files = files(
   'common/vectors.h',
   'fixed/fixed.cl',
   'fixed/params.h',
+  'fixed/words.h',
   'fft/butterflies.h',
   'fft/components.h',
   'fft/mend.h',

@@ -18,22 +18,17 @@ typedef ushort16 Samples;
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 typedef Samples __attribute__ ((aligned (SAMPLE_SIZE))) LooseSamples;
 typedef float16 __attribute__ ((aligned (4))) LooseFloats;
-typedef ushort16 __attribute__ ((aligned (2))) LooseWords;
 #define CONVERT(values, type) __builtin_convertvector(values, type)
 #define LOAD_SAMPLES(from) (*(__global const LooseSamples *) (from))
 #define STORE_SAMPLES(values, to) (*(__global LooseSamples *) (to) = (values))
 #define LOAD_FLOATS(from) (*(__global const LooseFloats *) (from))
 #define PREFETCH(address) __builtin_prefetch ((const void *) (size_t) (address))
-#define LOAD_WORDS(from) (*(__global const LooseWords *) (from))
-#define STORE_WORDS(values, to) (*(__global LooseWords *) (to) = (values))
 #else
 #define CONVERT(values, type) convert_##type (values)
 #define LOAD_SAMPLES(from) vload16 (0, from)
 #define STORE_SAMPLES(values, to) vstore16 (values, 0, to)
 #define LOAD_FLOATS(from) vload16 (0, from)
 #define PREFETCH(address)
-#define LOAD_WORDS(from) vload16 (0, from)
-#define STORE_WORDS(values, to) vstore16 (values, 0, to)
 #endif
 
 #define CACHE_LINE 64

@@ -1,243 +1,289 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Short Gaussians and boxes on 8-bit samples for CPUs, in 16-bit fixed point:
+/* Short Gaussians and boxes on 8-bit samples for CPUs, in 256ths of a code:
  * twice as many to a register as floats, and one product for two taps.
  *
  * Each lone work-item takes some rows. It sums a row down from the source into
- * a line, in 256ths of a code, and the line across into the target. Its scratch
- * holds the line, and then where each sample of the line's borders comes from.
- */
+ * a line, and the line across into the target. Two samples are read and written
+ * as one word, so the line keeps even and odd ones apart, and nothing is ever
+ * shuffled:
+ *
+ *   source   down        line        across   target
+ *   eoeoeo  ------>  eee ... ooo ...  ----->  eoeoeo */
 
+#include "common/lanes.h"
 #include "fixed/params.h"
-#include "strip/finish.h"
+#include "fixed/words.h"
 
-#define VECTORS (FIXED_RUN / 16)
+/* Of each parity, in a run. */
+#define VECTORS (FIXED_RUN / 2 / WORDS)
+
+#define BYTE ((ushort) 8)
 
 typedef GstClconvFixedAxis Axis;
+typedef GstClconvFixedTable Table;
 typedef GstClconvFixedParams Own;
 
-#define WIDEN(values) CONVERT (values, uint16)
-#define MEAN(a, b) CONVERT ((WIDEN (a) + WIDEN (b) + 1) >> 1, ushort16)
+/* Loops over a few taps are quicker unrolled. */
+#define FOR_REACH(value, call) \
+  if (value == 1) { \
+    const int reach = 1; \
+    call; \
+  } else if (value == 2) { \
+    const int reach = 2; \
+    call; \
+  } else { \
+    const int reach = value; \
+    call; \
+  }
 
-#ifdef HAS_PACKS
-/* Left to itself, Clang widens the taps ahead of the loops, which halves the
- * speed, and narrows each vector on its own. */
-#define HIGH_PRODUCT(a, b) \
-  as_ushort16 (__builtin_ia32_pmulhuw256 (as_short16 (a), as_short16 (b)))
-
-INLINE int8
-narrow (ushort16 first, ushort16 second)
+/* Sample @x of a line whose odd samples lie @apart after the even ones. */
+INLINE __global ushort *
+line_at (__global ushort *line, int apart, int x)
 {
-  return __builtin_astype (
-      __builtin_ia32_packuswb256 (as_short16 (first), as_short16 (second)),
-      int8)
-      .s01452367;
+  return line + (x >> 1) + (x & 1) * apart;
 }
-#define LOAD_PAIR(from) (*(__global const LooseInts *) (from))
-#define STORE_PAIR(pair, to) (*(__global LooseInts *) (to) = (pair))
-#else
-#define HIGH_PRODUCT(a, b) CONVERT (WIDEN (a) * WIDEN (b) >> 16, ushort16)
 
-INLINE int8
-narrow (ushort16 first, ushort16 second)
+INLINE void
+prefetch_run (__global const uchar *run)
 {
-  return (int8) (as_int4 (TO_SAMPLES (first)), as_int4 (TO_SAMPLES (second)));
-}
-#define LOAD_PAIR(from) \
-  ((int8) (as_int4 (LOAD_SAMPLES (from)), as_int4 (LOAD_SAMPLES ((from) + 16))))
-#define STORE_PAIR(pair, to) \
-  (STORE_SAMPLES (as_uchar16 ((pair).lo), to), \
-      STORE_SAMPLES (as_uchar16 ((pair).hi), (to) + 16))
-#endif
-
-INLINE ushort16
-load_codes (__global const uchar *from)
-{
-  return CONVERT (LOAD_SAMPLES (from), ushort16);
+  UNROLL
+  for (int i = 0; i < FIXED_RUN; i += CACHE_LINE)
+    PREFETCH (run + i);
 }
 
 /* @rows has the offsets of those from @reach above to @reach below. */
 INLINE void
-sum_run_down (__global ushort *restrict to, __global const uchar *from,
-    const uint *rows, int reach, __global const Axis *axis)
+sum_run_down (__global ushort *to_even, __global ushort *to_odd,
+    __global const uchar *from, const uint *rows, int reach,
+    __global const Axis *axis)
 {
-  ushort16 sums[VECTORS];
+  Words even[VECTORS], both[VECTORS];
 
   UNROLL
   for (int v = 0; v < VECTORS; v++) {
-    ushort16 centre = load_codes (from + rows[reach] + 16 * v) << (ushort) 8;
+    Words centre = LOAD_WORDS (from + rows[reach] + 2 * WORDS * v);
 
-    sums[v] = HIGH_PRODUCT (centre, LOAD_WORDS (axis->taps[0]));
+    even[v] = HIGH_PRODUCT (centre << BYTE, LOAD_WORDS (axis->taps[0]));
+    both[v] = HIGH_PRODUCT (centre, LOAD_WORDS (axis->taps[0]));
   }
   for (int k = 1; k <= reach; k++) {
+    Words tap = LOAD_WORDS (axis->taps[k]);
+
     UNROLL
     for (int v = 0; v < VECTORS; v++) {
-      ushort16 pair = load_codes (from + rows[reach - k] + 16 * v) +
-          load_codes (from + rows[reach + k] + 16 * v);
+      Words above = LOAD_WORDS (from + rows[reach - k] + 2 * WORDS * v);
+      Words below = LOAD_WORDS (from + rows[reach + k] + 2 * WORDS * v);
 
-      sums[v] += HIGH_PRODUCT (pair << (ushort) 7, LOAD_WORDS (axis->taps[k]));
+      even[v] += HIGH_PRODUCT (MEAN (above << BYTE, below << BYTE), tap);
+      both[v] += HIGH_PRODUCT (MEAN (above, below), tap);
     }
   }
+
+  /* A whole word is its odd sample and a 256th of its even one. */
   UNROLL
-  for (int v = 0; v < VECTORS; v++)
-    STORE_WORDS (sums[v], to + 16 * v);
-}
+  for (int v = 0; v < VECTORS; v++) {
+    Words excess = even[v] >> BYTE;
 
-/* The same for one sample of a row that is shorter than a run. */
-INLINE ushort
-sum_one_down (__global const uchar *from, const uint *rows, int reach,
-    __global const Axis *axis)
-{
-  uint sum = 0;
-
-  NO_UNROLL
-  for (int k = 0; k <= reach; k++)
-    sum +=
-        (from[rows[reach - k]] + from[rows[reach + k]]) * axis->taps[k][0] >> 9;
-  return sum;
-}
-
-INLINE void
-sum_down (__global ushort *restrict line, __global const uchar *src,
-    const uint *rows, int reach, __global const Axis *axis, Own own, uint pitch)
-{
-  for (int x = own.from; x < own.to; x += FIXED_RUN) {
-    /* The last run overlaps the one before. */
-    int start = x < own.to - FIXED_RUN ? x : own.to - FIXED_RUN;
-
-    PREFETCH (src + rows[2 * reach] + pitch + x);
-    sum_run_down (line + start, src + start, rows, reach, axis);
+    STORE_WORDS (even[v], to_even + WORDS * v);
+    STORE_WORDS (
+        both[v] > excess ? both[v] - excess : (Words) 0, to_odd + WORDS * v);
   }
 }
 
-/* Sixteen values from @from, each moved @shift places along its component. */
-INLINE ushort16
-load_moved (__global const ushort *from, int shift)
+/* Where the run that is due at @x begins. The last overlaps the one before. */
+INLINE int
+place_run (int x, int to)
 {
-  ushort16 values = LOAD_WORDS (from + shift * STEP_EVEN);
-
-  if (TWO_STEPS)
-    values.odd = LOAD_WORDS (from + shift * STEP_ODD).odd;
-  return values;
+  return x < to - FIXED_RUN ? x : to - FIXED_RUN;
 }
 
 INLINE void
-sum_run_across (ushort16 *codes, __global const ushort *from, int reach,
-    __global const Axis *axis)
-{
-  ushort16 sums[VECTORS];
-
-  UNROLL
-  for (int v = 0; v < VECTORS; v++)
-    sums[v] = LOAD_WORDS (axis->start) +
-        HIGH_PRODUCT (LOAD_WORDS (from + 16 * v), LOAD_WORDS (axis->taps[0]));
-  for (int k = 1; k <= reach; k++) {
-    UNROLL
-    for (int v = 0; v < VECTORS; v++) {
-      ushort16 pair =
-          MEAN (load_moved (from + 16 * v, -k), load_moved (from + 16 * v, k));
-
-      sums[v] += HIGH_PRODUCT (pair, LOAD_WORDS (axis->taps[k]));
-    }
-  }
-  UNROLL
-  for (int v = 0; v < VECTORS; v++)
-    codes[v] = sums[v] >> (ushort) 8;
-}
-
-/* Writes the whole runs of @width samples. */
-INLINE void
-sum_across (Output out, __global const ushort *restrict line, int width,
-    int reach, __global const Axis *restrict axis, const Lanes *lanes,
+sum_runs_down (__global ushort *line, int apart, __global const uchar *src,
+    const uint *rows, int reach, __global const Axis *axis, int from, int to,
     uint pitch)
 {
-  bool keeps = STEP_EVEN > 1 && lanes->keeps;
+  for (int x = from; x < to;) {
+    x = place_run (x, to);
 
-  for (int i = 0; i + FIXED_RUN <= width; i += FIXED_RUN) {
-    ushort16 codes[VECTORS];
+    __global ushort *first = line_at (line, apart, x);
+    __global ushort *second = line_at (line, apart, x + 1);
 
-    PREFETCH (out.target + pitch + i);
-    sum_run_across (codes, line + i, reach, axis);
-    UNROLL
-    for (int v = 0; v < VECTORS; v += 2) {
-      int at = i + 16 * v;
-      int8 pair = narrow (codes[v], codes[v + 1]);
-
-      if (keeps) {
-        int8 keep = (int8) (as_int4 (LANES_AT (out.x + at)->keep),
-            as_int4 (LANES_AT (out.x + at + 16)->keep));
-
-        pair = (pair & ~keep) | (LOAD_PAIR (out.source + at) & keep);
-      }
-      STORE_PAIR (pair, out.target + at);
+    NO_UNROLL
+    for (long i = 0; x + FIXED_RUN <= to; x += FIXED_RUN, i += FIXED_RUN / 2) {
+      prefetch_run (src + rows[2 * reach] + pitch + x);
+      sum_run_down (first + i, second + i, src + x, rows, reach, axis);
     }
   }
 }
 
-/* Writes the rest. */
-INLINE void
-sum_rest_across (Output out, __global const ushort *line, int width, int reach,
-    __global const Axis *axis, const Lanes *lanes)
+SHARED void
+sum_down (__global ushort *restrict line, int apart,
+    __global const uchar *restrict src, const uint *restrict rows,
+    __global const Axis *restrict axis, const Own *restrict own,
+    const Params *restrict p)
 {
-  int first = width / FIXED_RUN * FIXED_RUN;
-  ushort16 codes[VECTORS];
+  if (own->to >= FIXED_RUN) {
+    FOR_REACH (p->anchor_y,
+        sum_runs_down (line, apart, src, rows, reach, axis, own->from, own->to,
+            p->src_pitch));
+    return;
+  }
 
-  if (first < width)
-    sum_run_across (codes, line + first, reach, axis);
+  /* The row is shorter than a run. */
   NO_UNROLL
-  for (int i = first; i < width; i += 16) {
-    Samples keep = LANES_AT (out.x + i)->keep;
+  for (int x = own->from; x < own->to; x++) {
+    const uint *centre = rows + p->anchor_y;
+    uint sum = 0;
 
-    store_part ((TO_SAMPLES (codes[(i - first) / 16]) & ~keep) |
-            (load_part (out.source + i, width - i) & keep),
-        out.target + i, width - i);
+    NO_UNROLL
+    for (int k = 0; k <= p->anchor_y; k++)
+      sum += (src[centre[-k] + x] + src[centre[k] + x]) * axis->taps[k][0] >> 9;
+    *line_at (line, apart, x) = sum;
   }
 }
 
-/* Loops over a few taps are quicker unrolled. */
-#define FOR_REACH(value, call) \
-  do { \
-    if (value == 1) { \
-      const int reach = 1; \
-      call; \
-    } else if (value == 2) { \
-      const int reach = 2; \
-      call; \
-    } else { \
-      const int reach = value; \
-      call; \
-    } \
-  } while (0)
+/* Vector @v of the samples @shift after a run's first, and of every second one
+ * from there. @first and @second point at the first two. */
+#define LOAD_SHIFTED(shift) \
+  LOAD_WORDS (((shift) &1 ? second : first) + ((shift) >> 1) + WORDS * v)
+
+INLINE void
+sum_run_across (Words *words, __global const ushort *first,
+    __global const ushort *second, int reach, __global const Table *table)
+{
+  Words sums[2][VECTORS];
+
+  UNROLL
+  for (int n = 0; n < 2 * VECTORS; n++) {
+    int parity = n % 2, v = n / 2;
+    __global const Axis *axis = &table->across[TWO_STEPS && parity];
+
+    sums[parity][v] = LOAD_WORDS (axis->start) +
+        HIGH_PRODUCT (LOAD_SHIFTED (parity), LOAD_WORDS (axis->taps[0]));
+  }
+  _Pragma ("unroll 2") for (int k = 1; k <= reach; k++)
+  {
+    UNROLL
+    for (int n = 0; n < 2 * VECTORS; n++) {
+      int parity = n % 2, v = n / 2, shift = k * STEP_OF (parity);
+      Words before = LOAD_SHIFTED (parity - shift);
+      Words after = LOAD_SHIFTED (parity + shift);
+
+      sums[parity][v] += HIGH_PRODUCT (MEAN (before, after),
+          LOAD_WORDS (table->across[TWO_STEPS && parity].taps[k]));
+    }
+  }
+  UNROLL
+  for (int v = 0; v < VECTORS; v++)
+    words[v] = sums[0][v] >> BYTE | (sums[1][v] & (ushort) 0xff00);
+}
+
+/* @source is NULL if no lane is kept. */
+INLINE void
+write_run (__global uchar *target, __global const uchar *source, int x,
+    const Words *words, __global const Table *table)
+{
+  UNROLL
+  for (int v = 0; v < VECTORS; v++) {
+    int i = 2 * WORDS * v;
+    Words result = words[v];
+
+    if (STEP_EVEN > 1 && source) {
+      Words keep = LOAD_WORDS (table->keep + (uint) x % MAX_STEP + i);
+
+      result = (result & ~keep) | (LOAD_WORDS (source + x + i) & keep);
+    }
+    STORE_WORDS (result, target + x + i);
+  }
+}
+
+INLINE void
+sum_runs_across (__global uchar *target, __global const uchar *source,
+    __global ushort *line, int apart, int reach, __global const Table *table,
+    int from, int to, uint pitch)
+{
+  for (int x = from; x < to;) {
+    x = place_run (x, to);
+
+    __global const ushort *first = line_at (line, apart, x);
+    __global const ushort *second = line_at (line, apart, x + 1);
+
+    NO_UNROLL
+    for (long i = 0; x + FIXED_RUN <= to; x += FIXED_RUN, i += FIXED_RUN / 2) {
+      Words words[VECTORS];
+
+      prefetch_run (target + pitch + x);
+      sum_run_across (words, first + i, second + i, reach, table);
+      write_run (target, source, x, words, table);
+    }
+  }
+}
+
+/* A window that is narrower than a run goes by way of @spare. */
+SHARED void
+sum_across (__global uchar *restrict target, __global uchar *restrict spare,
+    __global const uchar *restrict source, __global ushort *restrict line,
+    int apart, __global const Table *restrict table, const Params *restrict p)
+{
+  int from = p->x0, to = p->x1;
+  bool narrow = to - from < FIXED_RUN;
+
+  FOR_REACH (p->anchor_x,
+      sum_runs_across (narrow ? spare - from : target, narrow ? 0 : source,
+          line, apart, reach, table, from, narrow ? from + FIXED_RUN : to,
+          p->dst_pitch));
+  NO_UNROLL
+  for (int x = from; narrow && x < to; x++)
+    target[x] =
+        source && table->keep[x % MAX_STEP] ? source[x] : spare[x - from];
+}
+
+INLINE void
+map_border (__global int *map, int from, int to, int apart, const Own *own,
+    const Params *p)
+{
+  NO_UNROLL
+  for (int x = from; x < to; x++) {
+    int sample = clamp (map_sample (x, p), own->from, own->to - 1);
+
+    map[x] = (sample >> 1) + (sample & 1) * apart;
+  }
+}
+
+INLINE void
+fill_border (
+    __global ushort *line, int apart, int from, int to, __global const int *map)
+{
+  NO_UNROLL
+  for (int x = from; x < to; x++)
+    *line_at (line, apart, x) = line[map[x]];
+}
 
 __kernel __attribute__ ((vec_type_hint (ushort16))) void
-fixed (CONVOLUTION_ARGS, const Own own)
+fixed (CONVOLUTION_ARGS, const Own own_params)
 {
   const Params *p = &params;
-  __global const GstClconvFixedTable *table =
-      (__global const GstClconvFixedTable *) taps;
-  __global ushort *line = (__global ushort *) scratch +
-      3 * own.line_length * get_global_id (0) - own.line_x;
+  const Own *own = &own_params;
+  __global const Table *table = (__global const Table *) taps;
+  __global uchar *spare = (__global uchar *) scratch +
+      FIXED_OWN_SIZE (own->line_length) * get_global_id (0);
+  __global ushort *line =
+      (__global ushort *) (spare + FIXED_RUN) - own->line_x / 2;
   __global int *map =
-      (__global int *) (line + own.line_x + own.line_length) - own.line_x;
-  int height = p->y1 - p->y0, width = p->x1 - p->x0;
+      (__global int *) (spare + FIXED_RUN + 2 * own->line_length) - own->line_x;
+  int apart = own->line_length / 2, height = p->y1 - p->y0;
   int top = p->y0 + height * get_global_id (0) / get_global_size (0);
   int bottom = p->y0 + height * (get_global_id (0) + 1) / get_global_size (0);
 
   /* What the taps reach beyond the picture. */
   int left = p->x0 - p->anchor_x * MAX_STEP;
   int edge = p->width * MIN_STEP, right = p->x1 + p->anchor_x * MAX_STEP;
-  Lanes lanes[PHASES];
 
-  init_lanes (lanes, p);
-  NO_UNROLL
-  for (int x = left; x < 0; x++)
-    map[x] = clamp (map_sample (x, p), own.from, own.to - 1);
-  NO_UNROLL
-  for (int x = edge; x < right; x++)
-    map[x] = clamp (map_sample (x, p), own.from, own.to - 1);
+  map_border (map, left, 0, apart, own, p);
+  map_border (map, edge, right, apart, own, p);
 
   for (int y = top; y < bottom; y++) {
-    Output out = output_at (src, dst, p->x0, y, p);
     uint rows[2 * FIXED_MAX_REACH + 1];
 
     NO_UNROLL
@@ -245,24 +291,10 @@ fixed (CONVOLUTION_ARGS, const Own own)
       rows[j] = p->src_offset +
           map_index (y - p->anchor_y + j, p->rows, p->border) * p->src_pitch;
 
-    if (own.to >= FIXED_RUN)
-      FOR_REACH (p->anchor_y,
-          sum_down (line, src, rows, reach, &table->down, own, p->src_pitch));
-    NO_UNROLL
-    for (int x = own.from; x < own.to && own.to < FIXED_RUN; x++)
-      line[x] = sum_one_down (src + x, rows, p->anchor_y, &table->down);
-
-    NO_UNROLL
-    for (int x = left; x < 0; x++)
-      line[x] = line[map[x]];
-    NO_UNROLL
-    for (int x = edge; x < right; x++)
-      line[x] = line[map[x]];
-
-    FOR_REACH (p->anchor_x,
-        sum_across (out, line + p->x0, width, reach, &table->across, lanes,
-            p->dst_pitch));
-    sum_rest_across (
-        out, line + p->x0, width, p->anchor_x, &table->across, lanes);
+    sum_down (line, apart, src, rows, &table->down, own, p);
+    fill_border (line, apart, left, 0, map);
+    fill_border (line, apart, edge, right, map);
+    sum_across (dst + (p->dst_offset + y * p->dst_pitch), spare,
+        own->keeps ? src + rows[p->anchor_y] : 0, line, apart, table, p);
   }
 }

@@ -11,7 +11,7 @@ static const GstVideoFormat formats[] = { FORMAT (GRAY8), FORMAT (NV12),
 /* Every reach up to 31 taps, on rows shorter and longer than a run. */
 GST_START_TEST (test_fixed_sizes)
 {
-  static const gint widths[] = { 1, 15, 21, 63, 64, 65, 131 };
+  static const gint widths[] = { 1, 21, 43, 127, 128, 129, 259 };
 
   use_method ("strip/fixed");
 
@@ -23,18 +23,19 @@ GST_START_TEST (test_fixed_sizes)
     const gchar *border = borders[g_rand_int_range (rand, 0, 4)];
     g_autofree gchar *settings = i % 6 == 1 && reach < 8
         ? g_strdup_printf ("filter=box radius=%g border=%s", reach, border)
-        : g_strdup_printf ("sigma=%g sigma-y=%d border=%s", reach / 3,
-              i % 4 ? -1 : (gint) (i % 3), border);
+        : g_strdup_printf ("sigma=%g sigma-y=%d border=%s components=%s",
+              reach / 3, i % 4 ? -1 : (gint) (i % 3), border,
+              i % 5 == 2 ? "y+g" : "auto");
     GstVideoInfo info = test_video_info (formats[__i__],
         widths[i % G_N_ELEMENTS (widths)], g_rand_int_range (rand, 1, 40));
-    GstVideoRectangle box = { 4 * g_rand_int_range (rand, 0, 40),
-      4 * g_rand_int_range (rand, 0, 5), 4 * g_rand_int_range (rand, 1, 25),
+    GstVideoRectangle box = { 4 * g_rand_int_range (rand, 0, 75),
+      4 * g_rand_int_range (rand, 0, 5), 4 * g_rand_int_range (rand, 1, 45),
       8 };
 
     fail_unless (
         method_takes (harness, formats[__i__], settings), "%s", settings);
     check_case (harness, &info, settings, i);
-    info = test_video_info (formats[__i__], 161, 22);
+    info = test_video_info (formats[__i__], 301, 22);
     if (i % 2)
       check_rectangle (harness, &info, settings, box, i);
   }

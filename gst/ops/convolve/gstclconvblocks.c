@@ -6,8 +6,6 @@
 #include "kernels/blocks/params.h"
 #include "ops/convolve/gstclconvmethods.h"
 
-#include <math.h>
-
 G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
 
 /* Up to these reaches, a product for each tap is faster. */
@@ -54,27 +52,6 @@ suits (const GstClconvDevice *device, const GstClconvPass *pass)
                                                     : GST_CLCONV_ABLE;
 }
 
-/* How far docs/accuracy.md lets a sum be off, as a share of the peak. */
-static gdouble
-find_tolerance (const GstClconvParams *params)
-{
-  gdouble factor = 0, gain = 0;
-
-  for (gint i = 0; i < 4; i++) {
-    gdouble own = fabsf (params->gain[i]) * params->mask;
-
-    factor = MAX (factor, own);
-    gain = MAX (gain, own + fabsf (params->centre[i]) * params->mask);
-  }
-
-  gdouble codes = params->peak == G_MAXUINT16 ? 0.5 : 0.1;
-
-  /* A gain of just 4 may have been rounded to either side. */
-  if (gain > 3.999)
-    codes = MIN (codes * gain / 4, ldexp (gain * (params->peak + 1), -17));
-  return codes / params->peak / MAX (factor, 1);
-}
-
 static GstClconvBlocksAxis
 add_axis (
     GArray *values, const GstClconvMatrix *taps, const GstClconvPass *pass)
@@ -82,7 +59,9 @@ add_axis (
   g_auto (GstClconvBlockFit) fit = { 0 };
 
   gst_clconv_block_fit_init (&fit, taps,
-      FIT_SHARE * find_tolerance (&pass->params), pass->params.weights);
+      FIT_SHARE * gst_clconv_pass_get_tolerance (pass, 1) /
+          ((1 << pass->depth) - 1),
+      pass->params.weights);
 
   gint factors = (gint) (values->len + fit.taps->len);
   GstClconvBlocksAxis axis = { fit.reach, fit.terms, fit.blocks, fit.loose,

@@ -7,16 +7,17 @@
 
 #include <math.h>
 
-/* Errors are in the sums' unit, a 256th of a code. The bound leaves 0.1 code.
- */
+/* Errors are in the sums' unit, a 256th of a code. */
 #define UNIT 256
-#define MAX_ERROR (0.1 * UNIT)
+
+/* What the means and the parting of a word can add to a sum. */
+#define MAX_EXCESS 2.2
 
 #define ITEMS_PER_UNIT 4
 
-/* Sets the taps for samples of @parity. Returns how far they can be off. */
+/* Returns how far the rounded taps can be off. */
 static gdouble
-round_taps (GstClconvFixedAxis *axis, gint parity, const GstClconvMatrix *taps)
+round_taps (GstClconvFixedAxis *axis, const GstClconvMatrix *taps)
 {
   gint reach = taps->width / 2;
   gdouble over = 0, under = 0;
@@ -27,7 +28,7 @@ round_taps (GstClconvFixedAxis *axis, gint parity, const GstClconvMatrix *taps)
 
     over += MAX (rounded - exact, 0);
     under += MAX (exact - rounded, 0);
-    for (gint i = parity; i < 16; i += 2)
+    for (gint i = 0; i < FIXED_WORDS; i++)
       axis->taps[k][i] = (guint16) rounded;
   }
   return MAX (over, under);
@@ -37,24 +38,30 @@ round_taps (GstClconvFixedAxis *axis, gint parity, const GstClconvMatrix *taps)
 static gboolean
 fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
 {
-  gboolean within = TRUE;
+  /* Components that share a row have the same rows, and so these taps. */
+  const GstClconvMatrix *down = pass->second[0];
+  gdouble worst = 0;
 
   *table = (GstClconvFixedTable){ 0 };
+  for (gsize i = 0; i < sizeof (table->keep); i++)
+    table->keep[i] =
+        pass->params.keep[i % gst_clconv_pass_max_step (pass)] & 0xff;
+
   for (gint parity = 0; parity < 2; parity++) {
-    const GstClconvMatrix *down = pass->second[parity];
     const GstClconvMatrix *across = pass->first[parity];
 
-    /* Each product is cut by up to a unit, so the sum starts half a unit higher
-     * for each. The mean of a pair across may be rounded up by half a unit. */
-    gint half_cut = (down->width / 2 + across->width / 2 + 3) / 2;
-    gdouble error = half_cut + 0.5 + round_taps (&table->down, parity, down) +
-        round_taps (&table->across, parity, across);
+    /* Each product is cut by up to a unit, so the sum starts higher. */
+    gint products = down->width / 2 + across->width / 2 + 2;
+    gint lift = products / 2 - 1;
 
-    for (gint i = parity; i < 16; i += 2)
-      table->across.start[i] = UNIT / 2 + half_cut;
-    within &= error <= MAX_ERROR;
+    for (gint i = 0; i < FIXED_WORDS; i++)
+      table->across[parity].start[i] = UNIT / 2 + lift;
+    worst = MAX (worst,
+        round_taps (&table->across[parity], across) +
+            MAX (products - lift, lift + MAX_EXCESS));
   }
-  return within;
+  return worst + round_taps (&table->down, down) <=
+      UNIT * gst_clconv_pass_get_tolerance (pass, 1);
 }
 
 static GstClconvFit
@@ -78,15 +85,17 @@ plan_line (const GstClconvWork *work)
   const GstClconvParams *params = &work->params;
   gint step = gst_clconv_pass_max_step (work->pass);
   gint reach = work->pass->reach_x * step;
-  GstClconvFixedParams own = { .from = params->x0, .to = params->x1 };
+  GstClconvFixedParams own = {
+    .keeps = !params->plain, .from = params->x0, .to = params->x1
+  };
 
   gst_clconv_widen_span (
       &own.from, &own.to, reach + 2 * step, params->samples, params->border);
-  own.from = own.from / 16 * 16;
+  own.from = own.from / FIXED_RUN * FIXED_RUN;
   own.to = MIN (MAX (own.to, FIXED_RUN), params->samples);
 
   /* Runs overlap the start when they are summed down, and the end across. */
-  own.line_x = own.from - GST_CLCONV_ROUND_UP (reach + FIXED_RUN, 16);
+  own.line_x = own.from - GST_CLCONV_ROUND_UP (reach + FIXED_RUN, FIXED_RUN);
   own.line_length =
       GST_CLCONV_ROUND_UP (own.to + FIXED_RUN + reach - own.line_x, FIXED_RUN);
   return own;
@@ -116,7 +125,7 @@ enqueue (GstClconvWork *work)
   gst_clconv_work_pad_taps (work, 2 * x + 1, 2 * y + 1, x, y);
   gst_clconv_work_send_table (work, bytes);
   gst_clconv_batch_reserve (work->batch, work->scratch,
-      (sizeof (cl_ushort) + sizeof (cl_int)) * own.line_length * items.x);
+      FIXED_OWN_SIZE ((gsize) own.line_length) * items.x);
 
   for (gint slice = gst_clconv_work_get_slice (work, 0); params->y0 < bottom;
        params->y0 = params->y1) {
