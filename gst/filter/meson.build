@@ -2,6 +2,7 @@ filter_sources = files(
   'gstclconvblockfit.c',
   'gstclconvfilter.c',
   'gstclconvmatrix.c',
+  'gstclconvrimfit.c',
   'gstclconvshapes.c',
   'gstclconvtaps.c',
   'text/gstclconvtext.c',

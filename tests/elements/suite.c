@@ -118,6 +118,7 @@ clconvolve_suite (void)
   } subjects[] = {
     { "methods", add_method_tests },
     { "mma", add_mma_tests },
+    { "rims", add_rims_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "blocks", add_blocks_tests },

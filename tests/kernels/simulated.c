@@ -18,7 +18,6 @@ typedef struct {
 static const Case basic_cases[] = {
   { FORMAT (GRAY8), 67, 19, "sigma=1" },
   { FORMAT (GRAY8), 37, 7, MATRIX " border=replicate" },
-  { FORMAT (GRAY8), 9, 3, "sigma=8.1 border=black" },
   { FORMAT (GRAY8), 9, 3, "filter=box radius=20.5" },
 };
 
@@ -47,19 +46,21 @@ check_cases (const Case *cases, gsize n_cases, gboolean may_be_naive)
   test_harness_free (harness);
 }
 
-/* And many taps, which would be left to a transform. */
+/* And many taps, which would be left to other methods. */
 static void
 check_basic_cases (gint family, gboolean may_be_naive)
 {
   static const gchar *const direct[] = { "tiled/tiled", "strip/strip",
     "naive" };
-  static const Case many_taps = { FORMAT (GRAY8), 5, 2,
-    "filter=disc radius=8 border=wrap" };
+  static const Case many_taps[] = {
+    { FORMAT (GRAY8), 9, 3, "sigma=8.1 border=black" },
+    { FORMAT (GRAY8), 5, 2, "filter=disc radius=8 border=wrap" },
+  };
 
   use_family (family);
   check_cases (basic_cases, G_N_ELEMENTS (basic_cases), may_be_naive);
   use_method (direct[family]);
-  check_cases (&many_taps, 1, may_be_naive);
+  check_cases (many_taps, G_N_ELEMENTS (many_taps), may_be_naive);
 }
 
 GST_START_TEST (test_basic_cases)
@@ -136,12 +137,28 @@ GST_START_TEST (test_matrix_products)
 }
 GST_END_TEST;
 
+/* Taps with a middle on one axis at a time, and borders that are copied. */
+GST_START_TEST (test_rims)
+{
+  static const Case wide = { FORMAT (GRAY8), 131, 1, "sigma=12 sigma-y=0" };
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 41, 43);
+  GstVideoRectangle box = { 36, 40, 8, 4 };
+
+  use_method ("tiled/rims");
+  check_cases (&wide, 1, FALSE);
+
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  fail_if (check_rectangle (harness, &info, "sigma=0 sigma-y=12", box, 1));
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_windows)
 {
-  static const gchar *const filters[] = { "sigma=1", MATRIX, "sigma=8.1",
-    "filter=box radius=20.5 border=wrap" };
+  static const gchar *const filters[] = { "sigma=1", MATRIX, "sigma=8.1" };
 
-  use_family (FAMILY_TILED);
+  use_method ("tiled/tiled");
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY8), 101, 37);
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
@@ -175,6 +192,7 @@ simulated_suite (void)
   tcase_add_test (families, test_large_kernels);
   tcase_add_loop_test (families, test_transforms, 0, FAMILY_NAIVE);
   tcase_add_test (families, test_matrix_products);
+  tcase_add_test (families, test_rims);
   tcase_add_test (families, test_windows);
 
   suite_add_tcase (suite, small);

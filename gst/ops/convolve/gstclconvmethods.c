@@ -5,7 +5,7 @@
 extern const GstClconvMethod gst_clconv_mma_method;
 extern const GstClconvMethod gst_clconv_blocks_method;
 extern const GstClconvMethod gst_clconv_fixed_method;
-extern const GstClconvMethod gst_clconv_sums_method;
+extern const GstClconvMethod gst_clconv_rims_method;
 extern const GstClconvMethod gst_clconv_fft_method;
 extern const GstClconvMethod gst_clconv_tiled_method;
 extern const GstClconvMethod gst_clconv_strip_method;
@@ -15,7 +15,7 @@ const GstClconvMethod *const gst_clconv_methods[] = {
   &gst_clconv_mma_method,
   &gst_clconv_blocks_method,
   &gst_clconv_fixed_method,
-  &gst_clconv_sums_method,
+  &gst_clconv_rims_method,
   &gst_clconv_fft_method,
   &gst_clconv_tiled_method,
   &gst_clconv_strip_method,

@@ -1,0 +1,363 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Enqueues kernels/rims: Gaussians and boxes on GPUs, in time that does not
+ * follow their size. */
+
+#include "filter/gstclconvrimfit.h"
+#include "ops/convolve/gstclconvmethods.h"
+
+#include <string.h>
+
+/* Up to these reaches, the tiles are faster. */
+#define MAX_TILED_REACH 24
+#define MAX_TILED_BOX_REACH 19
+
+/* Groups. Down, a row of one is COLUMN_BYTES wide. Across, one that needs much
+ * local memory gets items to match, so that the device is kept busy. */
+#define COLUMN_BYTES 128
+#define STACK 2
+#define MAX_LOCAL_MEMORY (46 << 10)
+#define LOCAL_MEMORY_PER_ITEM 400
+#define MAX_GROUP 256
+#define WARP 32
+
+/* Left to itself, NVIDIA's compiler takes so many that fewer groups fit. */
+#define NVIDIA_REGISTERS 80
+
+/* Shares of the peak: half a step of the fixed-point rows, and what is kept
+ * for the rounding of floats. */
+#define NARROW_ERROR 0x1p-17
+#define FLOAT_ERROR 2.5e-6
+
+/* An axis takes the first of these that fits it. Each is a program. */
+static const GstClconvRimShape box_shapes[] = {
+  { 65, 2, 2 },
+  { 33, 2, 2 },
+  { 17, 2, 0 },
+};
+static const GstClconvRimShape gaussian_shapes[] = {
+  { 65, 4, 2 },
+  { 33, 4, 2 },
+  { 65, 6, 3 },
+  { 33, 6, 3 },
+  { 33, 8, 4 },
+  { 17, 8, 4 },
+  { 17, 2, 0 },
+};
+
+/* The fits for a pass. */
+typedef struct {
+  guint serial;
+  GBytes *table; /* a GstClconvRimsTable, or NULL if they failed */
+  GstClconvRimShape down, across;
+  gboolean narrow;
+} State;
+
+typedef struct {
+  const GstClconvKernel *kernel;
+  gint group;
+  gsize local_memory;
+} Stage;
+
+typedef struct {
+  const State *state;
+  GstClconvRimsParams params;
+  Stage moments, down, across;
+  gint columns; /* of a group down */
+} Plan;
+
+static GstClconvFit
+suits (const GstClconvDevice *device, const GstClconvPass *pass)
+{
+  gboolean is_box = pass->kind == GST_CLCONV_FILTER_BOX;
+
+  if (!is_box && pass->kind != GST_CLCONV_FILTER_GAUSSIAN &&
+      pass->kind != GST_CLCONV_FILTER_SHARPEN)
+    return GST_CLCONV_UNABLE;
+  return MAX (pass->reach_x, pass->reach_y) >
+          (is_box ? MAX_TILED_BOX_REACH : MAX_TILED_REACH)
+      ? GST_CLCONV_BEST
+      : GST_CLCONV_ABLE;
+}
+
+/* Even and odd samples have taps of their own only in packed 4:2:2. */
+static gint
+count_parities (const GstClconvPass *pass)
+{
+  return pass->steps[0] == pass->steps[1] ? 1 : 2;
+}
+
+static gboolean
+are_equal (const GstClconvMatrix *a, const GstClconvMatrix *b)
+{
+  return a->width == b->width &&
+      memcmp (a->values, b->values, a->width * sizeof (gdouble)) == 0;
+}
+
+/* Fits @count axes to one @shape. The last in each list has an order of 0. */
+static gboolean
+fit_axes (const GstClconvPass *pass, GstClconvMatrix *const *taps, gint count,
+    gdouble tolerance, GstClconvRimsTaps *axes, GstClconvRimShape *shape)
+{
+  const GstClconvRimShape *next =
+      pass->kind == GST_CLCONV_FILTER_BOX ? box_shapes : gaussian_shapes;
+
+  do {
+    gint fitted = 0;
+
+    *shape = *next++;
+    while (fitted < count &&
+        gst_clconv_rim_fit (&axes[fitted], taps[fitted], *shape, tolerance,
+            pass->params.weights))
+      fitted++;
+    if (fitted == count)
+      return TRUE;
+  } while (shape->order > 0);
+  return FALSE;
+}
+
+static void
+fit (State *state, const GstClconvPass *pass)
+{
+  g_autofree GstClconvRimsTable *table = g_new0 (GstClconvRimsTable, 1);
+  gdouble tolerance =
+      gst_clconv_pass_get_tolerance (pass, 1) / ((1 << pass->depth) - 1) -
+      FLOAT_ERROR;
+
+  state->serial = pass->serial;
+  state->narrow = !pass->params.weights && tolerance > 8 * NARROW_ERROR;
+  tolerance = (tolerance - state->narrow * NARROW_ERROR) / 2;
+
+  g_clear_pointer (&state->table, g_bytes_unref);
+  if (!fit_axes (pass, pass->first, count_parities (pass), tolerance,
+          table->across, &state->across))
+    return;
+
+  /* An animated size is fitted for every frame, and mostly is one size. */
+  table->down = table->across[0];
+  state->down = state->across;
+  if (are_equal (pass->first[0], pass->second[0]) ||
+      fit_axes (pass, pass->second, 1, tolerance, &table->down, &state->down))
+    state->table = g_bytes_new_take (g_steal_pointer (&table), sizeof (*table));
+}
+
+static void
+free_state (gpointer data)
+{
+  State *state = data;
+
+  g_bytes_unref (state->table);
+  g_free (state);
+}
+
+static gsize
+local_capacity (const GstClconvWork *work)
+{
+  return MIN (work->batch->device->info.local_memory, MAX_LOCAL_MEMORY);
+}
+
+static gboolean
+find_kernel (
+    GstClconvWork *work, const Plan *plan, Stage *stage, const gchar *name)
+{
+  const GstClconvDeviceInfo *device = &work->batch->device->info;
+  gboolean across = stage == &plan->across;
+  GstClconvRimShape shape = across ? plan->state->across : plan->state->down;
+  g_autoptr (GString) options = g_string_new (NULL);
+
+  g_string_printf (options, "-DNARROW=%d -DWEIGHTS=%d -DPTX=%d",
+      plan->state->narrow, work->params.weights, device->is_recent_nvidia);
+  if (!device->is_cpu)
+    g_string_append_printf (options, " -DBLOCK=%d -DTERMS=%d -DORDER=%d",
+        shape.block, shape.terms, shape.order);
+  if (device->is_recent_nvidia && across)
+    g_string_append_printf (
+        options, " -cl-nv-maxrregcount=%d", NVIDIA_REGISTERS);
+  if (!across)
+    g_string_append_printf (
+        options, " -DCOLUMNS=%d -DSTACK=%d", plan->columns, STACK);
+  stage->kernel = gst_clconv_work_get_kernel (work,
+      across ? "rims/across.cl" : "rims/down.cl", options->str, name,
+      stage->group);
+  return stage->kernel && stage->local_memory <= local_capacity (work);
+}
+
+static gint
+count_middle (gint reach, GstClconvRimShape shape)
+{
+  return shape.order ? RIMS_MIDDLE (reach, shape.block) : 0;
+}
+
+static gboolean
+plan_down (GstClconvWork *work, Plan *plan)
+{
+  GstClconvRimShape shape = plan->state->down;
+  gint reach = plan->params.reach_down = work->pass->reach_y;
+
+  plan->columns = COLUMN_BYTES / work->pass->sample_size;
+
+  gint outputs = STACK * shape.block;
+  gint rows = outputs +
+      (shape.order ? MIN (2 * reach, outputs + 2 * reach % shape.block)
+                   : 2 * reach + RIMS_BUNCH);
+
+  plan->moments.group = RIMS_MOMENTS_GROUP;
+  plan->down.group = plan->columns * STACK;
+  plan->down.local_memory =
+      (gsize) rows * plan->columns * work->pass->sample_size;
+  return find_kernel (work, plan, &plan->down, "rims_down") &&
+      find_kernel (work, plan, &plan->moments, "rims_moments");
+}
+
+/* Shares each row of the window evenly among as few groups as can hold it. */
+static gboolean
+plan_across (GstClconvWork *work, Plan *plan)
+{
+  const GstClconvPass *pass = work->pass;
+  GstClconvRimShape shape = plan->state->across;
+  GstClconvRimsParams *params = &plan->params;
+  gint step = gst_clconv_pass_max_step (pass), chunk = shape.block * step;
+  gint parities = count_parities (pass), more = 0;
+  gint warp = step == 3 ? 3 * WARP : parities * WARP;
+
+  for (gint i = 0; i < parities; i++) {
+    gint reach = params->reach_across[i] = pass->first[i]->width / 2;
+
+    more = MAX (more, count_middle (reach, shape) * pass->steps[i] / parities);
+    reach += shape.order ? 0 : RIMS_BUNCH;
+    params->margin =
+        MAX (params->margin, GST_CLCONV_ROUND_UP (reach * pass->steps[i], 4));
+  }
+  params->left = work->params.x0 / (4 * chunk) * 4 * chunk;
+
+  /* Floats of local memory. */
+  gint fixed = 2 * params->margin + parities * shape.terms * more;
+  gint each = chunk + shape.terms * step;
+  gint room =
+      ((gint) (local_capacity (work) / sizeof (cl_float)) - fixed) / each;
+
+  plan->across.group = warp;
+  if (room < 4 || !find_kernel (work, plan, &plan->across, "rims_across"))
+    return FALSE;
+
+  /* A CPU's driver builds the kernel again for each size of group. */
+  gint items = work->batch->device->info.is_cpu
+      ? warp
+      : MIN ((gint) plan->across.kernel->max_group_size, MAX_GROUP) / warp *
+          warp;
+  gint most = MIN (room, items / step) / 4 * 4;
+  gint needed = GST_CLCONV_DIV_UP (work->params.x1 - params->left, chunk);
+  gint groups = GST_CLCONV_DIV_UP (needed, most);
+
+  params->chunks = GST_CLCONV_ROUND_UP (GST_CLCONV_DIV_UP (needed, groups), 4);
+  params->moments = params->chunks * step / parities + more;
+  plan->across.local_memory =
+      sizeof (cl_float) * (fixed + params->chunks * each);
+
+  gint wanted = MAX (params->chunks * step,
+      (gint) plan->across.local_memory / LOCAL_MEMORY_PER_ITEM);
+
+  plan->across.group = MIN (items, GST_CLCONV_ROUND_UP (wanted, warp));
+  return TRUE;
+}
+
+static void
+launch (
+    GstClconvWork *work, const Plan *plan, const Stage *stage, gint x, gint y)
+{
+  gst_clconv_batch_launch (work->batch, stage->kernel,
+      (GstClconvSize){ .x = x, .y = y }, (GstClconvSize){ .x = stage->group },
+      GST_CLCONV_ARGS (GST_CLCONV_ARG (work->src), GST_CLCONV_ARG (work->dst),
+          GST_CLCONV_ARG (work->taps), GST_CLCONV_ARG (work->scratch->mem),
+          { MAX (stage->local_memory, 16), NULL },
+          GST_CLCONV_ARG (work->params), GST_CLCONV_ARG (plan->params)));
+}
+
+static gsize
+row_bytes (const GstClconvWork *work, const Plan *plan)
+{
+  return work->params.scratch_pitch *
+      (plan->state->narrow ? sizeof (cl_ushort) : sizeof (cl_float));
+}
+
+static void
+launch_band (GstClconvWork *work, Plan *plan)
+{
+  const GstClconvParams *params = &work->params;
+  GstClconvRimShape shape = plan->state->down;
+  gint middle = count_middle (work->pass->reach_y, shape);
+  gint pitch = params->scratch_pitch;
+  gint blocks = GST_CLCONV_DIV_UP (params->y1 - plan->params.top, shape.block);
+  gint moments = middle ? blocks + middle - 1 : 0;
+  gsize between = row_bytes (work, plan) * blocks * shape.block;
+
+  plan->params.blocks = blocks;
+  plan->params.moments_at = between / sizeof (cl_float4);
+  gst_clconv_batch_reserve (work->batch, work->scratch,
+      between + sizeof (cl_float) * shape.terms * moments * pitch);
+
+  if (moments)
+    launch (work, plan, &plan->moments,
+        GST_CLCONV_DIV_UP (pitch / 4, plan->moments.group), moments);
+  launch (work, plan, &plan->down, GST_CLCONV_DIV_UP (pitch, plan->columns),
+      GST_CLCONV_DIV_UP (blocks, STACK));
+  launch (work, plan, &plan->across,
+      GST_CLCONV_DIV_UP (params->x1 - plan->params.left,
+          plan->params.chunks * plan->state->across.block *
+              gst_clconv_pass_max_step (work->pass)),
+      params->y1 - params->y0);
+}
+
+/* The vertical pass loads 16 bytes at a time. */
+static void
+span_scratch (GstClconvWork *work)
+{
+  GstClconvParams *params = &work->params;
+  gint wide = GST_CLCONV_ALIGNMENT / work->pass->sample_size;
+
+  gst_clconv_work_span_scratch (work);
+  params->scratch_pitch = GST_CLCONV_ROUND_UP (
+      params->scratch_pitch + params->scratch_x % wide, wide);
+  params->scratch_x -= params->scratch_x % wide;
+}
+
+static gboolean
+enqueue (GstClconvWork *work)
+{
+  State *state =
+      gst_clconv_work_get_state (work, "rims", sizeof (State), free_state);
+
+  if (state->serial != work->pass->serial)
+    fit (state, work->pass);
+  if (!state->table)
+    return FALSE;
+
+  Plan plan = { .state = state };
+
+  /* Asking for both lets their programs build without a frame between. */
+  gboolean down = plan_down (work, &plan);
+
+  if (work->failure || !plan_across (work, &plan) || !down)
+    return FALSE;
+
+  span_scratch (work);
+  gst_clconv_work_send_table (work, state->table);
+
+  /* Blocks start at the same rows in any window, so it gets the same sums. */
+  GstClconvParams *params = &work->params;
+  gint bottom = params->y1, block = state->down.block;
+  gint band = GST_CLCONV_ROUND_UP (
+      gst_clconv_work_get_slice (work, row_bytes (work, &plan)), block);
+
+  for (; params->y0 < bottom; params->y0 = params->y1) {
+    plan.params.top = params->y0 / block * block;
+    params->y1 = MIN (plan.params.top + band, bottom);
+    launch_band (work, &plan);
+  }
+  return TRUE;
+}
+
+const GstClconvMethod gst_clconv_rims_method = { .name = "rims",
+  .families = GST_CLCONV_TILED,
+  .suits = suits,
+  .enqueue = enqueue };
