@@ -22,11 +22,11 @@ typedef GstClconvBlocksAxis Axis;
 typedef GstClconvBlocksTable Table;
 typedef __global float16 *Vectors;
 
-/* An unrolled loop of up to 16 turns. Given @end as its limit, Clang would
+/* An unrolled loop of up to 8 turns. Given @end as its limit, Clang would
  * unroll it before it learns @end, and leave its arrays in memory. */
 #define BELOW(index, end) \
   UNROLL \
-  for (int index = 0; index < 16; index++) \
+  for (int index = 0; index < 8; index++) \
     if (index < (end))
 
 INLINE __global const float *
@@ -155,16 +155,18 @@ add_loose (Vectors polynomial, INPUTS, __global const Axis *axis,
           values_of (table) + axis->loose_factors));
 }
 
-/* Sets @count sums to the polynomial at @place, @place + @way and so on. */
+/* Sets eight sums to the polynomial at @place, @place + @way and so on. */
 INLINE void
-evaluate (float16 *sums, int count, int place, int way, Vectors polynomial,
-    int terms, __global const Table *table)
+evaluate (float16 *sums, int place, int way, Vectors polynomial, int terms,
+    __global const Table *table)
 {
-  BELOW (i, count)
+  UNROLL
+  for (int i = 0; i < 8; i++)
     sums[i] = polynomial[0];
   NO_UNROLL
   for (int t = 1; t < terms; t++) {
-    BELOW (i, count)
+    UNROLL
+    for (int i = 0; i < 8; i++)
       sums[i] += table->basis[t][place + i * way] * polynomial[t];
   }
 }
@@ -214,7 +216,7 @@ filter_by_taps (Vectors out, Vectors polynomial, INPUTS,
     float16 sums[8];
 
     if (axis->terms)
-      evaluate (sums, 8, way > 0 ? 0 : 15, way, polynomial, axis->terms, table);
+      evaluate (sums, way > 0 ? 0 : 15, way, polynomial, axis->terms, table);
     else
       multiply_loose (sums, first, last, step, axis->loose, taps);
     multiply_rims (sums, first, last, step, taps);
@@ -240,7 +242,8 @@ filter_by_ratio (Vectors out, Vectors polynomial, INPUTS,
   float edge = axis->edge, level = axis->level, ratio = axis->ratio;
   float16 sums[16], inner = 0.0f;
 
-  evaluate (sums, 16, 0, 1, polynomial, axis->terms, table);
+  evaluate (sums, 0, 1, polynomial, axis->terms, table);
+  evaluate (sums + 8, 8, 1, polynomial, axis->terms, table);
   UNROLL
   for (int i = 15; i >= 0; i--) {
     float16 input = first[i * step];

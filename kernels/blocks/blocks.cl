@@ -350,9 +350,10 @@ filter_band (__global uchar *dst, int band, const Item *item, const Own *own,
 }
 
 INLINE void
-place_item (Item *item, Vectors scratch, const Own *own, const Params *p)
+place_item (
+    Item *item, int id, Vectors scratch, const Own *own, const Params *p)
 {
-  Vectors start = scratch + own->own_start + get_global_id (0) * own->own_size;
+  Vectors start = scratch + own->own_start + id * own->own_size;
 
   item->columns = (own->to - own->from + 15) / 16;
   item->polynomials_down = scratch;
@@ -369,20 +370,19 @@ place_item (Item *item, Vectors scratch, const Own *own, const Params *p)
   item->black = (__global Sample *) (start + own->line_length / 16) - own->from;
 }
 
-__kernel __attribute__ ((vec_type_hint (float16), min_vector_width (512))) void
-blocks (CONVOLUTION_ARGS, const Own own_params)
+SHARED void
+run_item (int id, int items, __global const uchar *restrict src,
+    __global uchar *restrict dst, __global const Table *restrict table,
+    Vectors restrict scratch, const Own *restrict own, const Params *restrict p)
 {
-  const Params *p = &params;
-  const Own *own = &own_params;
   Lanes lanes[PHASES];
-  Item item = { src, (__global const Table *) taps, lanes };
+  Item item = { src, table, lanes };
 
   init_lanes (lanes, p);
-  place_item (&item, (Vectors) scratch, own, p);
+  place_item (&item, id, scratch, own, p);
 
   int count = own->prepares ? item.columns : count_bands (p);
-  int first = count * get_global_id (0) / get_global_size (0);
-  int end = count * (get_global_id (0) + 1) / get_global_size (0);
+  int first = count * id / items, end = count * (id + 1) / items;
 
   for (int x = own->from; p->border == BORDER_BLACK && x < own->to; x += 16)
     STORE_SAMPLES (LANES_AT (x)->black, item.black + x);
@@ -398,4 +398,11 @@ blocks (CONVOLUTION_ARGS, const Own own_params)
     item.piece[i] = 0.0f;
   for (int band = first; band < end; band++)
     filter_band (dst, band, &item, own, p);
+}
+
+__kernel __attribute__ ((vec_type_hint (float16))) void
+blocks (CONVOLUTION_ARGS, const Own own)
+{
+  run_item (get_global_id (0), get_global_size (0), src, dst,
+      (__global const Table *) taps, (Vectors) scratch, &own, &params);
 }

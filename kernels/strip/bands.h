@@ -136,11 +136,11 @@ write_band_row (__global const uchar *src, __global uchar *dst, int row,
 }
 
 INLINE void
-walk_bands (__global const uchar *src, __global uchar *dst,
+walk_bands (int id, __global const uchar *src, __global uchar *dst,
     TAP_SPACE const Tap *taps, __global float *own, const Lanes *lanes,
     const GstClconvStripParams piece, const Params *p)
 {
-  int top = p->y0 + get_global_id (0) * piece.rows;
+  int top = p->y0 + id * piece.rows;
   int bottom = min (top + piece.rows, p->y1);
   Band band;
 

@@ -259,7 +259,7 @@ walk_strip (__global const uchar *src, __global uchar *dst, int top, int bottom,
 }
 
 INLINE void
-walk_strips (__global const uchar *src, __global uchar *dst,
+walk_strips (int id, int items, __global const uchar *src, __global uchar *dst,
     TAP_SPACE const Tap *taps, __global float *own, const Lanes *lanes,
     const GstClconvStripParams piece, const Params *p)
 {
@@ -274,7 +274,7 @@ walk_strips (__global const uchar *src, __global uchar *dst,
   strip.ring = strip.sums + 2 * STRIP_ROWS * p->scratch_pitch;
   strip.ring_size = (p->taps_y + STRIP_ROWS - 1) * p->scratch_pitch;
 
-  for (int i = get_global_id (0); i < across * down; i += get_global_size (0)) {
+  for (int i = id; i < across * down; i += items) {
     int top = p->y0 + i / across * piece.rows;
 
     strip.left = p->x0 + i % across * piece.width;
