@@ -226,20 +226,20 @@ absorb_luma (
 
 /* Along x, a group for each plane of the history; along z, one for each slice
  * of @n_bins code values. @table has @n_copies, a power of two, of n_bins + 1
- * words: the odd one puts the copies of a bin in different banks. The
- * histograms follow @totals, and both start as zeros. */
+ * words: the odd one puts the copies of a bin in different banks. It
+ * clears @totals for survey_detail. */
 __kernel void
 survey_absorb (__constant Survey *survey, __global const uchar *frame0,
     __global const uchar *frame1, __global const uchar *frame2,
     __global const uchar *frame3, uint4 offsets, uint4 pitches,
     __global Samples *history0, __global Samples *history1,
-    __global Samples *history2, __global const Roles *all_roles, uint turn,
+    __global Samples *history2, __global Ledger *ledger, uint turn,
     __global Totals *totals, uint n_bins, uint n_copies, __local uint *table,
     __local Moments *tree)
 {
   uint item = get_local_id (0), items = get_local_size (0);
   uint c = get_group_id (0), stride = n_bins + 1, wrap = n_copies - 1;
-  Roles roles = all_roles[turn];
+  Roles roles = ledger->roles[turn];
   __global Samples *current =
       PICK (roles.current, history0, history1, history2);
   __global Samples *previous =
@@ -270,7 +270,7 @@ survey_absorb (__constant Survey *survey, __global const uchar *frame0,
 
   /* RGB's luma counts nothing, so it writes neither of these. */
   __global uint *histogram =
-      (__global uint *) (totals + 1) + (c << survey->depth) + bins.first;
+      (__global uint *) (ledger + 1) + (c << survey->depth) + bins.first;
 
   for (uint i = item; i < n_bins; i += items) {
     uint n = 0;
@@ -280,5 +280,8 @@ survey_absorb (__constant Survey *survey, __global const uchar *frame0,
     if (n > 0)
       atomic_add (&histogram[i], n);
   }
-  add_to_tally (&totals->differences[c % 4], differences, tree);
+  add_to_tally (&ledger->differences[c % 4], differences, tree);
+
+  if (get_global_id (0) + get_global_id (1) + get_global_id (2) == 0)
+    *totals = (Totals){ .still = 0 };
 }

@@ -270,15 +270,27 @@ next_roles (Roles roles, __global Totals *totals, ulong still_limit)
   return roles;
 }
 
-/* Runs after survey_absorb. @all_roles has two entries: this frame's at @turn,
- * and the next one's, which is written here. */
+/* Each group moves a share of the @count bins, and leaves zeros. */
+INLINE void
+take_histograms (__global uint *from, __global uint *to, uint count)
+{
+  uint share = count / get_num_groups (1) + 1, first = get_group_id (1) * share;
+
+  for (uint i = first + get_local_id (0); i < min (first + share, count);
+       i += get_local_size (0)) {
+    to[i] = from[i];
+    from[i] = 0;
+  }
+}
+
+/* Runs after survey_absorb. The histograms follow @totals. */
 __kernel void
 survey_detail (__constant Survey *survey, __global const Samples *history0,
     __global const Samples *history1, __global const Samples *history2,
-    __global Roles *all_roles, uint turn, __global Totals *totals,
+    __global Ledger *ledger, uint turn, __global Totals *totals,
     uint black_limit, ulong still_limit, __local Moments *tree)
 {
-  Roles roles = all_roles[turn];
+  Roles roles = ledger->roles[turn];
   __global const Samples *current =
       PICK (roles.current, history0, history1, history2);
   __global const Samples *previous =
@@ -301,6 +313,14 @@ survey_detail (__constant Survey *survey, __global const Samples *history0,
   add_to_tally (&totals->motion, sums.motion, tree);
   add_to_tally (&totals->laplacian, sums.laplacian, tree);
   add_to_tally (&totals->counts, sums.counts, tree);
-  if (get_group_id (1) == 0 && get_local_id (0) == 0)
-    all_roles[1 - turn] = next_roles (roles, totals, still_limit);
+
+  take_histograms ((__global uint *) (ledger + 1),
+      (__global uint *) (totals + 1), survey->n_components << survey->depth);
+  if (get_group_id (1) == 0 && get_local_id (0) == 0) {
+    for (uint c = 0; c < 4; c++) {
+      totals->differences[c] = ledger->differences[c];
+      ledger->differences[c] = (Tally){ { 0 } };
+    }
+    ledger->roles[1 - turn] = next_roles (roles, totals, still_limit);
+  }
 }

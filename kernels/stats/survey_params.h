@@ -30,12 +30,12 @@ typedef struct {
 } Tally;
 
 typedef struct {
+  unsigned still;
   Tally differences[4]; /* from the previous frame, and from the reference */
   Tally gradient;       /* these three: a sum, and the sum of squares */
   Tally motion;
   Tally laplacian;
   Tally counts; /* pixels out of range, and black; padding is both */
-  unsigned still;
 } Totals;
 
 /* Which of the three buffers of the history holds what. The reference is the
@@ -44,3 +44,11 @@ typedef struct {
 typedef struct {
   unsigned current, previous, reference;
 } Roles;
+
+/* What stays on the device between launches; the histograms follow it. The
+ * first launch adds to the sums, and the second moves them to the results and
+ * leaves zeros, so that a frame needs no command to clear anything. */
+typedef struct {
+  Roles roles[2]; /* this frame's and the next one's, by turns */
+  Tally differences[4];
+} Ledger;

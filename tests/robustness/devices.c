@@ -359,6 +359,20 @@ GST_START_TEST (chain_moves_each_frame_once_each_way)
 }
 GST_END_TEST;
 
+/* The driver's time goes by the command. */
+GST_START_TEST (statistics_take_few_commands)
+{
+  const gchar *launch = "clEnqueueNDRangeKernel";
+
+  variant_select (1);
+  fail_unless_equals_int (transfers_per_20_frames (NUMBERED_SHIFT, launch),
+      transfers_per_20_frames (QUIET, launch) + 20);
+  fail_unless_equals_int (transfers_per_20_frames ("clstats", launch), 40);
+  fail_unless_equals_int (
+      transfers_per_20_frames ("clstats", "clEnqueueFillBuffer"), 0);
+}
+GST_END_TEST;
+
 static gpointer
 release_soon (gpointer unused)
 {
@@ -428,6 +442,7 @@ devices_suite (void)
   tcase_add_loop_test (tcase, shared_frames_are_only_read, 0, 4);
   tcase_add_test (tcase, interleaved_planes_are_not_aliased);
   tcase_add_loop_test (tcase, chain_moves_each_frame_once_each_way, 0, 2);
+  tcase_add_test (tcase, statistics_take_few_commands);
   variant_add_test (tcase, flush_and_stop_wait_for_a_busy_device);
   variant_add_test (tcase, frame_too_large_for_the_device);
   return suite;

@@ -33,7 +33,7 @@ struct _GstClconvSurvey {
 
   GstClconvScratch device_shape;
   GstClconvScratch history[3];
-  GstClconvScratch roles;
+  GstClconvScratch ledger;
   cl_uint turn;
   gboolean restart;
 };
@@ -181,6 +181,12 @@ share_out (GstClconvSurvey *self, const GstClconvDevice *device)
   detail->groups.y = choose_groups (self, wanted, detail->group.x);
 }
 
+static gsize
+histograms_size (const GstClconvSurvey *self)
+{
+  return sizeof (cl_uint) * (self->shape.n_components << self->shape.depth);
+}
+
 GstClconvSurvey *
 gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
     const GstClconvLayout *layout)
@@ -201,7 +207,8 @@ gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
   share_out (self, batch->device);
   for (gsize i = 0; i < G_N_ELEMENTS (self->history); i++)
     gst_clconv_batch_reserve (batch, &self->history[i], frame_size);
-  gst_clconv_batch_reserve (batch, &self->roles, 2 * sizeof (Roles));
+  gst_clconv_batch_reserve (
+      batch, &self->ledger, sizeof (Ledger) + histograms_size (self));
   gst_clconv_batch_write_bytes (batch,
       gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey)),
       shape);
@@ -214,7 +221,7 @@ gst_clconv_survey_free (GstClconvSurvey *self)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (self->history); i++)
     gst_clconv_scratch_clear (&self->history[i]);
-  gst_clconv_scratch_clear (&self->roles);
+  gst_clconv_scratch_clear (&self->ledger);
   gst_clconv_scratch_clear (&self->device_shape);
   g_free (self);
 }
@@ -228,8 +235,7 @@ gst_clconv_survey_restart (GstClconvSurvey *self)
 gsize
 gst_clconv_survey_get_size (const GstClconvSurvey *self)
 {
-  return sizeof (Totals) +
-      sizeof (cl_uint) * (self->shape.n_components << self->shape.depth);
+  return sizeof (Totals) + histograms_size (self);
 }
 
 static void
@@ -259,7 +265,7 @@ enqueue_absorb (GstClconvSurvey *self, GstClconvBatch *batch,
           GST_CLCONV_ARG (self->history[0].mem),
           GST_CLCONV_ARG (self->history[1].mem),
           GST_CLCONV_ARG (self->history[2].mem),
-          GST_CLCONV_ARG (self->roles.mem), GST_CLCONV_ARG (self->turn),
+          GST_CLCONV_ARG (self->ledger.mem), GST_CLCONV_ARG (self->turn),
           GST_CLCONV_ARG (results), GST_CLCONV_ARG (self->n_bins),
           GST_CLCONV_ARG (self->n_copies), table, tree));
 }
@@ -288,7 +294,7 @@ enqueue_detail (GstClconvSurvey *self, GstClconvBatch *batch,
           GST_CLCONV_ARG (self->history[0].mem),
           GST_CLCONV_ARG (self->history[1].mem),
           GST_CLCONV_ARG (self->history[2].mem),
-          GST_CLCONV_ARG (self->roles.mem), GST_CLCONV_ARG (self->turn),
+          GST_CLCONV_ARG (self->ledger.mem), GST_CLCONV_ARG (self->turn),
           GST_CLCONV_ARG (results), GST_CLCONV_ARG (black_limit),
           GST_CLCONV_ARG (still_limit), tree));
 }
@@ -299,8 +305,8 @@ gst_clconv_survey_enqueue (GstClconvSurvey *self, GstClconvBatch *batch,
     cl_mem results)
 {
   if (self->restart)
-    gst_clconv_batch_zero (batch, self->roles.mem, 0, 2 * sizeof (Roles));
-  gst_clconv_batch_zero (batch, results, 0, gst_clconv_survey_get_size (self));
+    gst_clconv_batch_zero (
+        batch, self->ledger.mem, 0, sizeof (Ledger) + histograms_size (self));
   enqueue_absorb (self, batch, image, results);
   enqueue_detail (self, batch, limits, results);
 
