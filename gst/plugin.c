@@ -3,6 +3,7 @@
 /* Registration only: no OpenCL call is made before an element leaves NULL. */
 
 #include "elements/convolve/gstclconvolve.h"
+#include "base/gstclconvmaskmeta.h"
 #include "base/gstclconvstatsmeta.h"
 #include "elements/stats/gstclstats.h"
 
@@ -45,6 +46,7 @@ plugin_init (GstPlugin *plugin)
 
   g_value_register_transform_func (
       GST_TYPE_CLCONV_DEVICE, G_TYPE_STRING, device_to_string);
+  gst_clconv_mask_meta_register ();
   gst_clconv_stats_meta_register ();
   return GST_ELEMENT_REGISTER (clconvolve, plugin) &&
       GST_ELEMENT_REGISTER (clstats, plugin);

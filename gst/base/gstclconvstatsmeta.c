@@ -31,7 +31,7 @@ add_component (GstStructure *stats, gchar name, const GstClconvMoments *moments)
 GstStructure *
 gst_clconv_stats_new (const GstClconvJob *job, const GstVideoInfo *info,
     const GstClconvLayout *layout, const gchar *source,
-    const GstClconvMoments moments[4])
+    const GstClconvMoments *moments)
 {
   gdouble peak = (1 << layout->depth) - 1;
   /* clang-format off */
@@ -45,12 +45,27 @@ gst_clconv_stats_new (const GstClconvJob *job, const GstVideoInfo *info,
       "source", G_TYPE_STRING, source, NULL);
   /* clang-format on */
 
+  if (!moments)
+    return stats;
   for (gint c = 0; c < layout->n_components; c++)
     add_component (stats, layout->components[c].name, &moments[c]);
   if (layout->components[0].name == 'y')
     gst_structure_set (stats, "luma-average", G_TYPE_DOUBLE,
         moments[0].mean / peak, "luma-variance", G_TYPE_DOUBLE,
         moments[0].variance / (peak * peak), NULL);
+  return stats;
+}
+
+GstStructure *
+gst_clconv_stats_meta_copy (GstBuffer *buffer)
+{
+  GstCustomMeta *meta =
+      gst_buffer_get_custom_meta (buffer, GST_CLCONV_STATS_META_NAME);
+  GstStructure *stats =
+      meta ? gst_structure_copy (gst_custom_meta_get_structure (meta)) : NULL;
+
+  if (stats)
+    gst_structure_set_name (stats, "clconv-stats");
   return stats;
 }
 

@@ -16,10 +16,14 @@ G_BEGIN_DECLS
 void gst_clconv_stats_meta_register (void);
 
 /* A clconv-stats structure with the fields that both elements give, which the
- * caller owns. @source is "input" or "output". */
+ * caller owns. @source is "input" or "output", with the @moments of each
+ * component, or "none", with NULL. */
 GstStructure *gst_clconv_stats_new (const GstClconvJob *job,
     const GstVideoInfo *info, const GstClconvLayout *layout,
-    const gchar *source, const GstClconvMoments moments[4]);
+    const gchar *source, const GstClconvMoments *moments);
+
+/* The same from the meta of @buffer, or NULL if it has none. */
+GstStructure *gst_clconv_stats_meta_copy (GstBuffer *buffer);
 
 /* Replaces the statistics of a writable @buffer; NULL only removes them. */
 void gst_clconv_stats_meta_set (GstBuffer *buffer, const GstStructure *stats);

@@ -4,6 +4,7 @@ base_sources = files(
   'gstclconvengine.c',
   'gstclconvfifo.c',
   'gstclconvjob.c',
+  'gstclconvmaskmeta.c',
   'gstclconvqos.c',
   'gstclconvstatsmeta.c',
 )

@@ -524,7 +524,7 @@ assert_error_names (GstBus *bus, const gchar *text)
 GST_START_TEST (test_malformed_rectangles_while_playing)
 {
   static const gchar *const malformed[] = { "1,2,3", "1,2,3,4,5", "1,2,-3,4",
-    "1,2,3,0", "1,2,3.5,4", "1,2,,4", "a,b,c,d", "1 2 3 4", "1,2,3,4x",
+    "1,2,3,0", "1,2,3.5.1,4", "1,2,,4", "a,b,c,d", "1 2 3 4", "1,2,3,4x",
     "1,2,3,4294967297" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (malformed); i++) {

@@ -112,6 +112,7 @@ commit (GstClconvControls *controls)
   g_autoptr (GError) ignored = NULL;
   g_autoptr (GError) limited = NULL;
   g_auto (GstClconvSettings) new_kernel = { 0 };
+  gboolean new_lead = FALSE;
   GstClconvFilter filter;
 
   GST_OBJECT_LOCK (controls->element);
@@ -127,6 +128,7 @@ commit (GstClconvControls *controls)
       gst_clconv_filter_check (&filter, &limited);
     else
       gst_clconv_settings_restore_taps (&controls->pending, &controls->active);
+    new_lead = controls->pending.roi_lead != controls->active.roi_lead;
     if (!same_kernel (&controls->pending, &controls->active))
       gst_clconv_settings_assign (&new_kernel, &controls->pending);
     gst_clconv_settings_assign (&controls->active, &controls->pending);
@@ -142,6 +144,9 @@ commit (GstClconvControls *controls)
   if (limited)
     GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
         ("%s", limited->message), ("The largest radius is used"));
+  if (new_lead)
+    GST_ELEMENT_WARNING (controls->element, RESOURCE, SETTINGS,
+        ("A new roi-lead has no effect until the next start"), (NULL));
 }
 
 void

@@ -3,14 +3,15 @@
 /**
  * SECTION:element-clconvolve
  * @title: clconvolve
- * @see_also: clstats, gaussianblur
+ * @see_also: clmask, clstats, gaussianblur
  *
  * Blurs, sharpens, finds edges or applies any convolution kernel on an OpenCL
  * device, and measures each frame.
  *
- * It can keep to the inside or the outside of boxes, which are fixed or come
- * from #GstVideoRegionOfInterestMeta and GstAnalytics detections. Properties
- * may change while playing, and each frame sees whole g_object_set() calls.
+ * It can keep to the inside or the outside of boxes and masks. Boxes are fixed
+ * or come from #GstVideoRegionOfInterestMeta and GstAnalytics detections, and
+ * masks from #clmask and GstAnalytics segmentation. Properties may change while
+ * playing, and each frame sees whole g_object_set() calls.
  *
  * ## Example launch lines
  * |[
@@ -30,6 +31,9 @@
 #include "elements/convolve/gstclconvolve.h"
 
 #include "elements/convolve/gstclconvcontrols.h"
+#include "elements/convolve/gstclconvdelay.h"
+#include "elements/convolve/gstclconvmasks.h"
+#include "elements/convolve/gstclconvroiwatch.h"
 #include "elements/convolve/gstclconvwarnings.h"
 #include "base/gstclconvstatsmeta.h"
 #include "ops/regions/gstclconvregions.h"
@@ -42,17 +46,21 @@ typedef struct {
   GstClconvStatsSource stats;
   gboolean post_messages;
   gboolean changes_pixels;
+  gboolean has_regions;
+  guint roi_count;
 } Payload;
 
 struct _GstClconvolve {
   GstClconvBase parent;
   GstClconvControls controls;
+  GstClconvDelay *delay;
 
   /* For the streaming thread. */
   GstClconvSettings settings; /* of the current frame */
   GstClconvConvolver *convolver;
   GstClconvRegions *regions;
   GstClconvRoiTracker *tracker;
+  GstClconvRoiWatch watch;
   guint logged_rois; /* their number, plus 1 */
 };
 
@@ -125,21 +133,39 @@ gst_clconvolve_configure (
   gst_clconv_moments_prepare (stream->kernels, batch, &stream->layout);
 }
 
-static void
-gst_clconvolve_before_transform (GstBaseTransform *trans, GstBuffer *input)
+/* A frame keeps the settings that it arrived under: a box that is taken away
+ * while the frame is held was still meant for it. */
+static gpointer
+frame_arrives (GstObject *element, GstBuffer *frame, GstClockTime stream_time)
 {
-  GstClconvolve *self = GST_CLCONVOLVE (trans);
+  GstClconvolve *self = GST_CLCONVOLVE (element);
+  GstClconvSettings *settings = g_new0 (GstClconvSettings, 1);
 
-  gst_clconv_controls_sample (&self->controls,
-      trans->segment.format == GST_FORMAT_TIME
-          ? gst_segment_to_stream_time (
-                &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input))
-          : GST_CLOCK_TIME_NONE,
-      &self->settings);
+  gst_clconv_controls_sample (&self->controls, stream_time, settings);
 
-  /* Here, since a frame that QoS drops may carry ROIs to hold. */
-  gst_clconv_roi_tracker_add_frame (self->tracker, &self->settings.rois, input);
+  /* Here, since a frame that QoS drops may carry ROIs for others. */
+  gst_clconv_roi_tracker_add_frame (self->tracker, frame);
+  return settings;
 }
+
+static void
+frame_leaves (GstObject *element, gconstpointer settings)
+{
+  GstClconvolve *self = GST_CLCONVOLVE (element);
+
+  gst_clconv_settings_assign (&self->settings, settings);
+  gst_clconv_roi_tracker_advance (self->tracker, &self->settings.rois);
+}
+
+static void
+free_settings (gpointer settings)
+{
+  gst_clconv_settings_clear (settings);
+  g_free (settings);
+}
+
+static const GstClconvDelayFuncs delay_funcs = { frame_arrives, frame_leaves,
+  free_settings };
 
 static void
 log_rois (GstClconvolve *self, const GArray *rois)
@@ -156,38 +182,56 @@ log_rois (GstClconvolve *self, const GArray *rois)
   }
 }
 
-/* Returns whether any pixel may change. */
-static gboolean
-enqueue_filter (
-    GstClconvolve *self, const GstClconvStream *stream, GstClconvJob *job)
+static void
+enqueue_whole (GstClconvolve *self, GstClconvJob *job,
+    const GstClconvFilter *filter, GstClconvRowOrder order)
+{
+  Payload *payload = job->payload;
+
+  gst_clconv_convolver_enqueue (self->convolver, &job->batch, filter,
+      find_scan (&self->settings, order), &job->src, &job->dst, NULL, 0);
+  payload->changes_pixels = !gst_clconv_convolver_only_copied (self->convolver);
+}
+
+static void
+enqueue_regions (GstClconvolve *self, const GstClconvStream *stream,
+    GstClconvJob *job, const GstClconvFilter *filter, GstClconvRowOrder order)
 {
   const GstClconvSettings *settings = &self->settings;
-  GstClconvBatch *batch = &job->batch;
-  g_autoptr (GArray) rois = gst_clconv_roi_tracker_get_rois (self->tracker,
-      &settings->rois, settings->strings[GST_CLCONV_STRING_RECTANGLES]->list,
-      settings->strings[GST_CLCONV_STRING_ROI_TYPES]->list);
+  const GstClconvParsed *types = settings->strings[GST_CLCONV_STRING_ROI_TYPES];
+  g_auto (GstClconvRoiList) list =
+      gst_clconv_roi_tracker_get_rois (self->tracker, &settings->rois,
+          settings->strings[GST_CLCONV_STRING_RECTANGLES]->list, types->list);
+  g_auto (GstClconvMasks) masks = { 0 };
+  Payload *payload = job->payload;
+
+  log_rois (self, list.rois);
+  gst_clconv_roi_watch_add_frame (
+      &self->watch, GST_ELEMENT (self), &stream->info, types, &list);
+  if (!gst_clconv_masks_read (
+          &masks, job->input, &stream->info, &job->batch.error))
+    return;
+
   GstClconvRoiSet set = {
-    .rois = rois,
+    .rois = list.rois,
+    .masks = masks.list->len > 0 ? masks.list : NULL,
+    .shape = settings->roi_shape,
     .outside = settings->region == GST_CLCONV_REGION_OUTSIDE,
+    .isolate = settings->roi_isolate,
     .feather = settings->feather,
-    .order = find_row_order (&stream->info, GST_BUFFER_FLAGS (job->input)),
+    .order = order,
   };
-  GstClconvScan scan = find_scan (settings, set.order);
-  GstClconvFilter filter;
 
-  if (!gst_clconv_settings_check_rois (settings, &batch->error) ||
-      !gst_clconv_settings_get_filter (settings, &filter, &batch->error))
-    return FALSE;
-
-  if (settings->region != GST_CLCONV_REGION_FRAME) {
-    log_rois (self, rois);
-    return gst_clconv_regions_enqueue (
-        self->regions, batch, &filter, scan, &set, &job->src, &job->dst);
+  payload->has_regions = TRUE;
+  payload->roi_count = list.n_on_frame;
+  if (settings->roi_fallback == GST_CLCONV_ROI_FALLBACK_FRAME && !set.outside &&
+      list.n_on_frame == 0 && !set.masks) {
+    enqueue_whole (self, job, filter, order);
+    return;
   }
-
-  gst_clconv_convolver_enqueue (
-      self->convolver, batch, &filter, scan, &job->src, &job->dst, NULL, 0);
-  return !gst_clconv_convolver_only_copied (self->convolver);
+  payload->changes_pixels =
+      gst_clconv_regions_enqueue (self->regions, &job->batch, filter,
+          find_scan (settings, order), &set, &job->src, &job->dst);
 }
 
 static void
@@ -196,10 +240,20 @@ gst_clconvolve_enqueue (
 {
   GstClconvolve *self = GST_CLCONVOLVE (base);
   const GstClconvSettings *settings = &self->settings;
-  Payload *payload = job->payload;
+  GstClconvRowOrder order =
+      find_row_order (&stream->info, GST_BUFFER_FLAGS (job->input));
+  GstClconvFilter filter;
 
-  *payload = (Payload){ settings->stats, settings->post_messages,
-    enqueue_filter (self, stream, job) };
+  *(Payload *) job->payload = (Payload){ .stats = settings->stats,
+    .post_messages = settings->post_messages };
+  if (!gst_clconv_settings_check_rois (settings, &job->batch.error) ||
+      !gst_clconv_settings_get_filter (settings, &filter, &job->batch.error))
+    return;
+
+  if (settings->region == GST_CLCONV_REGION_FRAME)
+    enqueue_whole (self, job, &filter, order);
+  else
+    enqueue_regions (self, stream, job, &filter, order);
   if (settings->stats != GST_CLCONV_STATS_NONE)
     gst_clconv_moments_enqueue (stream->kernels, &job->batch, &stream->layout,
         settings->stats == GST_CLCONV_STATS_INPUT ? &job->src : &job->dst,
@@ -207,26 +261,60 @@ gst_clconvolve_enqueue (
             gst_clconv_moments_get_size (stream->device, &stream->layout)));
 }
 
-static gboolean
-gst_clconvolve_finish (
-    GstClconvBase *base, const GstClconvStream *stream, GstClconvJob *job)
+static GstStructure *
+new_stats (const GstClconvStream *stream, GstClconvJob *job)
 {
   const Payload *payload = job->payload;
   GstClconvMoments moments[4];
 
   if (payload->stats == GST_CLCONV_STATS_NONE) {
-    if (payload->changes_pixels)
-      gst_clconv_stats_meta_set (job->output, NULL);
-    return TRUE;
-  }
+    GstStructure *upstream = gst_clconv_stats_meta_copy (job->output);
 
+    return upstream ? upstream
+                    : gst_clconv_stats_new (
+                          job, &stream->info, &stream->layout, "none", NULL);
+  }
   gst_clconv_moments_finish (stream->device, &stream->layout,
       gst_clconv_job_get_results (job), moments);
-  gst_clconv_base_publish (base, job,
-      gst_clconv_stats_new (job, &stream->info, &stream->layout,
-          payload->stats == GST_CLCONV_STATS_INPUT ? "input" : "output",
-          moments),
-      payload->post_messages);
+  return gst_clconv_stats_new (job, &stream->info, &stream->layout,
+      payload->stats == GST_CLCONV_STATS_INPUT ? "input" : "output", moments);
+}
+
+static gboolean
+gst_clconvolve_finish (
+    GstClconvBase *base, const GstClconvStream *stream, GstClconvJob *job)
+{
+  const Payload *payload = job->payload;
+
+  if (payload->changes_pixels)
+    gst_clconv_stats_meta_set (job->output, NULL);
+  if (payload->stats == GST_CLCONV_STATS_NONE && !payload->has_regions)
+    return TRUE;
+
+  GstStructure *stats = new_stats (stream, job);
+
+  if (payload->has_regions)
+    gst_structure_set (
+        stats, "roi-count", G_TYPE_UINT, payload->roi_count, NULL);
+  gst_clconv_base_publish (base, job, stats, payload->post_messages);
+  return TRUE;
+}
+
+static void
+gst_clconvolve_eos (GstClconvBase *base)
+{
+  gst_clconv_roi_watch_finish (
+      &GST_CLCONVOLVE (base)->watch, GST_ELEMENT (base));
+}
+
+static gboolean
+gst_clconvolve_query (
+    GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (!PARENT_CLASS->query (trans, direction, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
+    gst_clconv_delay_add_latency (GST_CLCONVOLVE (trans)->delay, query);
   return TRUE;
 }
 
@@ -250,6 +338,7 @@ gst_clconvolve_start (GstBaseTransform *trans)
   }
   gst_clconv_controls_sample (
       &self->controls, GST_CLOCK_TIME_NONE, &self->settings);
+  gst_clconv_delay_reset (self->delay, self->settings.roi_lead);
   gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
   gst_clconv_warn_of_idle_settings (GST_ELEMENT (self), &self->settings);
   gst_clconv_warn_of_kernel (GST_ELEMENT (self), &self->settings);
@@ -263,7 +352,9 @@ gst_clconvolve_stop (GstBaseTransform *trans)
   gboolean stopped = PARENT_CLASS->stop (trans);
 
   gst_clconv_controls_stop (&self->controls);
+  gst_clconv_delay_reset (self->delay, 0);
   gst_clconv_roi_tracker_reset (self->tracker);
+  gst_clconv_roi_watch_clear (&self->watch);
   free_ops (self);
   return stopped;
 }
@@ -300,6 +391,7 @@ gst_clconvolve_finalize (GObject *object)
 
   gst_clconv_controls_clear (&self->controls);
   gst_clconv_settings_clear (&self->settings);
+  gst_clconv_delay_free (self->delay);
   gst_clconv_roi_tracker_free (self->tracker);
 
   G_OBJECT_CLASS (gst_clconvolve_parent_class)->finalize (object);
@@ -309,6 +401,8 @@ static void
 gst_clconvolve_init (GstClconvolve *self)
 {
   gst_clconv_controls_init (&self->controls, GST_ELEMENT (self));
+  self->delay =
+      gst_clconv_delay_new (GST_BASE_TRANSFORM_SINK_PAD (self), &delay_funcs);
   self->tracker = gst_clconv_roi_tracker_new ();
   gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
 }
@@ -330,12 +424,13 @@ gst_clconvolve_class_init (GstClconvolveClass *klass)
   object_class->finalize = gst_clconvolve_finalize;
   trans_class->start = gst_clconvolve_start;
   trans_class->stop = gst_clconvolve_stop;
-  trans_class->before_transform = gst_clconvolve_before_transform;
+  trans_class->query = gst_clconvolve_query;
   base_class->writes_frames = TRUE;
   base_class->payload_size = sizeof (Payload);
   base_class->configure = gst_clconvolve_configure;
   base_class->enqueue = gst_clconvolve_enqueue;
   base_class->finish = gst_clconvolve_finish;
+  base_class->eos = gst_clconvolve_eos;
   base_class->flush = gst_clconvolve_flush;
 
   gst_clconv_settings_install_properties (object_class);

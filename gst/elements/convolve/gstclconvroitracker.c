@@ -2,6 +2,8 @@
 
 #include "elements/convolve/gstclconvroitracker.h"
 
+#include "elements/gstclconvrectangles.h"
+
 #include <gst/video/video.h>
 #include <math.h>
 
@@ -12,13 +14,8 @@
 /* 0.1 * 70 is a little over 7 in binary, and must not round up to 8. */
 #define MARGIN_SLACK 1e-9
 
-/* An ROI as it was given. Doubles hold any sum of 32-bit values exactly. */
 typedef struct {
-  gdouble x, y, width, height;
-} Area;
-
-typedef struct {
-  Area area;
+  GstClconvArea area;
   GQuark label;
   guint64 frame; /* the latest that carried it */
 } Detection;
@@ -26,61 +23,10 @@ typedef struct {
 struct _GstClconvRoiTracker {
   /* A set of Detection, so that holding a still ROI costs nothing more. */
   GHashTable *detections;
-  guint64 frame;
+  guint64 newest, current; /* frames */
   gint width, height;
 };
 
-static gboolean
-parse_rectangle (const gchar *text, Area *area, GError **error)
-{
-  static const gchar *const names[] = { "x", "y", "w", "h" };
-  g_auto (GStrv) fields = g_strsplit (text, ",", -1);
-  gint64 values[4];
-
-  if (g_strv_length (fields) != 4) {
-    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
-        "it has %u values, not the four of x,y,w,h", g_strv_length (fields));
-    return FALSE;
-  }
-  for (gint i = 0; i < 4; i++) {
-    gint least = i < 2 ? G_MININT : 1;
-
-    if (!g_ascii_string_to_signed (
-            g_strstrip (fields[i]), 10, least, G_MAXINT, &values[i], NULL)) {
-      g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
-          "%s is not a whole number from %d to %d", names[i], least, G_MAXINT);
-      return FALSE;
-    }
-  }
-  *area = (Area){ values[0], values[1], values[2], values[3] };
-  return TRUE;
-}
-
-/* A list of Area. */
-GArray *
-gst_clconv_rectangles_parse (const gchar *text, GError **error)
-{
-  g_autoptr (GArray) areas = g_array_new (FALSE, FALSE, sizeof (Area));
-  g_auto (GStrv) pieces = g_strsplit_set (text, ";\n", -1);
-
-  for (gchar **piece = pieces; *piece; piece++) {
-    Area area;
-
-    if (!*g_strstrip (*piece))
-      continue;
-    if (!parse_rectangle (*piece, &area, error)) {
-      g_autofree gchar *shown =
-          g_utf8_make_valid (*piece, MIN (strlen (*piece), 60));
-
-      g_prefix_error (error, "box %u, \"%s\": ", areas->len + 1, shown);
-      return NULL;
-    }
-    g_array_append_val (areas, area);
-  }
-  return g_steal_pointer (&areas);
-}
-
-/* A list of GQuark. */
 GArray *
 gst_clconv_roi_types_parse (const gchar *text)
 {
@@ -97,7 +43,7 @@ gst_clconv_roi_types_parse (const gchar *text)
 static guint
 detection_hash (gconstpointer key)
 {
-  const Area *area = &((const Detection *) key)->area;
+  const GstClconvArea *area = &((const Detection *) key)->area;
 
   return (guint) (gint64) (area->x * 7 + area->y * 65537 + area->width * 1021 +
       area->height * 262147);
@@ -134,6 +80,7 @@ void
 gst_clconv_roi_tracker_reset (GstClconvRoiTracker *self)
 {
   g_hash_table_remove_all (self->detections);
+  self->current = self->newest;
 }
 
 void
@@ -147,9 +94,9 @@ gst_clconv_roi_tracker_set_size (
 }
 
 static void
-add_detection (GstClconvRoiTracker *self, Area area, GQuark label)
+add_detection (GstClconvRoiTracker *self, GstClconvArea area, GQuark label)
 {
-  Detection detection = { area, label, self->frame };
+  Detection detection = { area, label, self->newest };
 
   if (area.width > 0 && area.height > 0)
     g_hash_table_add (
@@ -171,40 +118,47 @@ add_analytics (GstClconvRoiTracker *self, GstAnalyticsRelationMeta *meta)
     /* For a rotated detection, this gives the upright ROI around it. */
     if (gst_analytics_od_mtd_get_location (
             &object, &x, &y, &width, &height, &confidence))
-      add_detection (self, (Area){ x, y, width, height },
+      add_detection (self, (GstClconvArea){ x, y, width, height },
           gst_analytics_od_mtd_get_obj_type (&object));
   }
 }
 #endif
 
 void
-gst_clconv_roi_tracker_add_frame (GstClconvRoiTracker *self,
-    const GstClconvRoiSettings *settings, GstBuffer *buffer)
+gst_clconv_roi_tracker_add_frame (GstClconvRoiTracker *self, GstBuffer *buffer)
 {
-  GHashTableIter iter;
-  gpointer held, state = NULL;
+  gpointer state = NULL;
   GstMeta *meta;
 
-  self->frame++;
-  g_hash_table_iter_init (&iter, self->detections);
-  while (g_hash_table_iter_next (&iter, &held, NULL)) {
-    if (self->frame - ((Detection *) held)->frame > settings->roi_hold)
-      g_hash_table_iter_remove (&iter);
-  }
-
+  self->newest++;
   while ((meta = gst_buffer_iterate_meta (buffer, &state))) {
     if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
       const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
 
       /* Detectors store the negative corner of an overhanging ROI as it is. */
       add_detection (self,
-          (Area){ (gint) roi->x, (gint) roi->y, roi->w, roi->h },
+          (GstClconvArea){ (gint) roi->x, (gint) roi->y, roi->w, roi->h },
           roi->roi_type);
     }
 #ifdef HAVE_GST_ANALYTICS
     if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
       add_analytics (self, (GstAnalyticsRelationMeta *) meta);
 #endif
+  }
+}
+
+void
+gst_clconv_roi_tracker_advance (
+    GstClconvRoiTracker *self, const GstClconvRoiSettings *settings)
+{
+  GHashTableIter iter;
+  gpointer held;
+
+  self->current++;
+  g_hash_table_iter_init (&iter, self->detections);
+  while (g_hash_table_iter_next (&iter, &held, NULL)) {
+    if (((Detection *) held)->frame + settings->roi_hold < self->current)
+      g_hash_table_iter_remove (&iter);
   }
 }
 
@@ -216,7 +170,8 @@ limit (gdouble coordinate)
 }
 
 static void
-add_roi (GArray *rois, const GstClconvRoiSettings *settings, Area area)
+add_roi (const GstClconvRoiTracker *self, GstClconvRoiList *list,
+    const GstClconvRoiSettings *settings, GstClconvArea area)
 {
   gdouble across = ceil (settings->roi_margin * area.width - MARGIN_SLACK);
   gdouble down = ceil (settings->roi_margin * area.height - MARGIN_SLACK);
@@ -226,40 +181,68 @@ add_roi (GArray *rois, const GstClconvRoiSettings *settings, Area area)
         limit (area.y + area.height + down) },
     .size = settings->roi_scale * MAX (area.width, area.height),
   };
+  GstClconvRect *rect = &roi.rect;
 
-  if (roi.rect.x0 < roi.rect.x1 && roi.rect.y0 < roi.rect.y1)
-    g_array_append_val (rois, roi);
+  /* One that the limits have emptied is far away, and stays so. */
+  rect->x0 = MIN (rect->x0, GST_CLCONV_MAX_COORDINATE - 1);
+  rect->y0 = MIN (rect->y0, GST_CLCONV_MAX_COORDINATE - 1);
+  rect->x1 = MAX (rect->x1, rect->x0 + 1);
+  rect->y1 = MAX (rect->y1, rect->y0 + 1);
+
+  g_array_append_val (list->rois, roi);
+  if (rect->x1 > 0 && rect->y1 > 0 && rect->x0 < self->width &&
+      rect->y0 < self->height)
+    list->n_on_frame++;
+  else
+    list->stray = *rect;
 }
 
-/* A list that names no label selects every ROI. */
-static gboolean
-is_selected (const GArray *labels, GQuark label)
+gboolean
+gst_clconv_labels_contain (const GArray *labels, GQuark label)
 {
-  for (guint i = 0; labels && i < labels->len; i++) {
+  for (guint i = 0; i < labels->len; i++) {
     if (g_array_index (labels, GQuark, i) == label)
       return TRUE;
   }
-  return !labels || labels->len == 0;
+  return FALSE;
 }
 
-GArray *
+GstClconvRoiList
 gst_clconv_roi_tracker_get_rois (GstClconvRoiTracker *self,
     const GstClconvRoiSettings *settings, const GArray *rectangles,
     const GArray *roi_types)
 {
-  GArray *rois = g_array_new (FALSE, FALSE, sizeof (GstClconvRoi));
+  GstClconvRoiList list = {
+    .rois = g_array_new (FALSE, FALSE, sizeof (GstClconvRoi)),
+    .ignored = g_array_new (FALSE, FALSE, sizeof (GQuark)),
+  };
+  gboolean takes_all = !roi_types || roi_types->len == 0;
   GHashTableIter iter;
   gpointer key;
 
   for (guint i = 0; rectangles && i < rectangles->len; i++)
-    add_roi (rois, settings, g_array_index (rectangles, Area, i));
+    add_roi (self, &list, settings,
+        gst_clconv_rectangle_place (
+            &g_array_index (rectangles, GstClconvRectangle, i), self->width,
+            self->height));
 
   g_hash_table_iter_init (&iter, self->detections);
   while (g_hash_table_iter_next (&iter, &key, NULL)) {
     const Detection *detection = key;
 
-    if (is_selected (roi_types, detection->label))
-      add_roi (rois, settings, detection->area);
+    if (takes_all || gst_clconv_labels_contain (roi_types, detection->label)) {
+      add_roi (self, &list, settings, detection->area);
+      list.matched = TRUE;
+    } else if (!gst_clconv_labels_contain (list.ignored, detection->label)) {
+      g_array_append_val (list.ignored, detection->label);
+    }
   }
-  return rois;
+  return list;
+}
+
+void
+gst_clconv_roi_list_clear (GstClconvRoiList *list)
+{
+  g_clear_pointer (&list->rois, g_array_unref);
+  g_clear_pointer (&list->ignored, g_array_unref);
 }

@@ -2,13 +2,15 @@
 
 #include "elements/convolve/gstclconvsettings.h"
 
-#include "ops/regions/gstclconvcells.h"
+#include "elements/gstclconvrectangles.h"
 #include "filter/text/gstclconvtext.h"
 #include "runtime/gstclconverror.h"
 
 #define ID(field) GST_CLCONV_PROPERTY_ID (GstClconvSettings, field)
 #define FLAGS GST_CLCONV_PARAM_LIVE
 #define NUMBER (FLAGS | GST_PARAM_CONTROLLABLE)
+
+#define MAX_ROI_LEAD 300
 
 /* Name, nick and blurb, in the order of GstClconvString. */
 static const gchar *const strings[GST_CLCONV_N_STRINGS][3] = {
@@ -56,13 +58,15 @@ static const gchar *const strings[GST_CLCONV_N_STRINGS][3] = {
   /**
    * GstClconvolve:rectangles:
    *
-   * Fixed boxes, as `x,y,w,h;...` in whole pixels. Malformed ones are an error,
-   * while playing too.
+   * Fixed boxes, as `x,y,w,h;...`, each of which may be in brackets. A value is
+   * pixels or, with `%`, a share of the frame; edges round outwards. Malformed
+   * ones are an error, while playing too.
    *
    * Since: 0.1
    */
   { "rectangles", "Rectangles",
-      "Fixed boxes, as x,y,w,h;..., beside those in the frame's metadata" },
+      "Fixed boxes, as x,y,w,h;... in pixels or percentages, beside those in "
+      "the frame's metadata" },
 
   /**
    * GstClconvolve:roi-types:
@@ -113,6 +117,18 @@ static const GEnumValue region_values[] = {
   { GST_CLCONV_REGION_FRAME, "The whole frame", "frame" },
   { GST_CLCONV_REGION_INSIDE, "Inside the boxes", "inside" },
   { GST_CLCONV_REGION_OUTSIDE, "Outside the boxes", "outside" },
+  { 0 },
+};
+
+static const GEnumValue shape_values[] = {
+  { GST_CLCONV_ROI_SHAPE_RECTANGLE, "The whole box", "rectangle" },
+  { GST_CLCONV_ROI_SHAPE_ELLIPSE, "The ellipse in the box", "ellipse" },
+  { 0 },
+};
+
+static const GEnumValue fallback_values[] = {
+  { GST_CLCONV_ROI_FALLBACK_NONE, "Copy the frame", "none" },
+  { GST_CLCONV_ROI_FALLBACK_FRAME, "Filter the whole frame", "frame" },
   { 0 },
 };
 
@@ -376,15 +392,15 @@ install_region_properties (GObjectClass *klass)
   /**
    * GstClconvolve:roi-scale:
    *
-   * With `gaussian` and `inside`, a box's sigma is at least this fraction of
-   * its longer side.
+   * With a blur and `inside`, a box's sigma, radius or cell size is at least
+   * this fraction of its longer side.
    *
    * Since: 0.1
    */
   g_object_class_install_property (klass, ID (rois.roi_scale),
       g_param_spec_double ("roi-scale", "ROI scale",
-          "A box's sigma is at least this fraction of its longer side "
-          "(gaussian, inside)",
+          "A box's sigma, radius or cell size is at least this fraction of its "
+          "longer side (blurs, inside)",
           0, 100, 0, NUMBER));
 
   /**
@@ -398,6 +414,60 @@ install_region_properties (GObjectClass *klass)
       g_param_spec_uint ("feather", "Feather",
           "Pixels of linear blend outside each box", 0, GST_CLCONV_MAX_FEATHER,
           0, NUMBER));
+
+  /**
+   * GstClconvolve:roi-shape:
+   *
+   * What each box covers after its margin. A pixel is in an ellipse if its
+   * centre is.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (roi_shape),
+      g_param_spec_enum ("roi-shape", "ROI shape", "What each box covers",
+          ENUM ("GstClconvRoiShape", shape_values),
+          GST_CLCONV_ROI_SHAPE_RECTANGLE, FLAGS));
+
+  /**
+   * GstClconvolve:roi-lead:
+   *
+   * How many frames before its own a metadata box also covers. That many are
+   * held back, and count in the latency.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (roi_lead),
+      g_param_spec_uint ("roi-lead", "ROI lead",
+          "A metadata box also covers this many earlier frames, which are held "
+          "back",
+          0, MAX_ROI_LEAD, 0,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
+
+  /**
+   * GstClconvolve:roi-fallback:
+   *
+   * What `inside` does with a frame that has no box on it and no mask.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (roi_fallback),
+      g_param_spec_enum ("roi-fallback", "ROI fallback",
+          "What to do with a frame that has no box and no mask (inside)",
+          ENUM ("GstClconvRoiFallback", fallback_values),
+          GST_CLCONV_ROI_FALLBACK_NONE, FLAGS));
+
+  /**
+   * GstClconvolve:roi-isolate:
+   *
+   * Whether blurs weight each pixel by the share of it that is filtered, so
+   * that what is kept does not bleed into what is blurred.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (klass, ID (roi_isolate),
+      g_param_spec_boolean ("roi-isolate", "ROI isolate",
+          "Keep what is not filtered out of the blur (blurs)", FALSE, FLAGS));
 }
 
 void

@@ -43,6 +43,20 @@ typedef enum {
   GST_CLCONV_REGION_OUTSIDE,
 } GstClconvRegion;
 
+/**
+ * GstClconvRoiFallback:
+ * @GST_CLCONV_ROI_FALLBACK_NONE: copy the frame
+ * @GST_CLCONV_ROI_FALLBACK_FRAME: filter all of it
+ *
+ * The values of #GstClconvolve:roi-fallback.
+ *
+ * Since: 0.2
+ */
+typedef enum {
+  GST_CLCONV_ROI_FALLBACK_NONE,
+  GST_CLCONV_ROI_FALLBACK_FRAME,
+} GstClconvRoiFallback;
+
 /* The properties that hold text. Those that give taps come first. */
 typedef enum {
   GST_CLCONV_STRING_KERNEL,
@@ -79,6 +93,10 @@ typedef struct {
   GstClconvRegion region;
   GstClconvRoiSettings rois;
   guint feather;
+  GstClconvRoiShape roi_shape;
+  guint roi_lead; /* counts only at the start */
+  GstClconvRoiFallback roi_fallback;
+  gboolean roi_isolate;
 } GstClconvSettings;
 
 const gchar *gst_clconv_string_get_name (GstClconvString which);

@@ -2,6 +2,7 @@
 
 #include "elements/convolve/gstclconvwarnings.h"
 
+#include "elements/gstclconvrectangles.h"
 #include "filter/gstclconvtaps.h"
 
 #define HIGH_GAIN 50
@@ -66,6 +67,44 @@ is_replaced (GstElement *element, gconstpointer data, const gchar *property)
   return !is_in_use (&filter, settings->strings[which]->matrix);
 }
 
+static gboolean
+has_no_stats (GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvSettings *settings = data;
+
+  return settings->stats == GST_CLCONV_STATS_NONE &&
+      settings->region == GST_CLCONV_REGION_FRAME;
+}
+
+static gboolean
+looks_normalized (
+    GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvSettings *settings = data;
+  const GArray *list = settings->strings[GST_CLCONV_STRING_RECTANGLES]->list;
+
+  for (guint i = 0; list && i < list->len; i++) {
+    if (gst_clconv_rectangle_looks_normalized (
+            &g_array_index (list, GstClconvRectangle, i)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Whoever sets roi-scale has had no need to set a size. */
+static gboolean
+falls_back_weakly (
+    GstElement *element, gconstpointer data, const gchar *property)
+{
+  const GstClconvSettings *settings = data;
+  const GstClconvFilter *filter = &settings->filter;
+
+  return settings->rois.roi_scale > 0 && gst_clconv_filter_is_blur (filter) &&
+      filter->kind != GST_CLCONV_FILTER_PIXELATE &&
+      filter->sigma == GST_CLCONV_FILTER_INIT.sigma &&
+      filter->radius == GST_CLCONV_FILTER_INIT.radius;
+}
+
 /* A new filter adds its name to the rows of the properties that it reads. Only
  * the first rule that a property breaks is reported. */
 static const GstClconvRule rules[] = {
@@ -76,15 +115,24 @@ static const GstClconvRule rules[] = {
   { "fill-color", .needs = "filter=fill" },
   { "divisor bias", .needs = "filter=custom|sobel|scharr|prewitt|laplacian" },
   { "absolute flip " KERNELS, .needs = "filter=custom" },
-  { "rectangles roi-types roi-margin roi-hold feather",
+  { "rectangles roi-types roi-margin roi-hold roi-lead roi-shape roi-isolate "
+    "feather",
       .needs = "region=inside|outside" },
-  { "roi-scale", .needs = "region=inside" },
-  { "roi-scale", .needs = "filter=gaussian" },
-  { "post-messages", .needs = "stats=input|output" },
+  { "roi-scale roi-fallback", .needs = "region=inside" },
+  { "roi-scale roi-isolate",
+      .needs = "filter=gaussian|box|disc|motion|pixelate" },
 
+  { "post-messages", .is_idle = has_no_stats,
+      "has no effect without stats=input|output, or region=inside|outside" },
+  { "rectangles", .is_idle = looks_normalized,
+      "has a box smaller than a pixel; write shares of the frame as "
+      "percentages" },
+  { "roi-fallback", .is_idle = falls_back_weakly,
+      "hides little with the default sigma or radius, as roi-scale is only for "
+      "boxes" },
   { "amount", .is_idle = never_sharpens,
       "has no effect without filter=sharpen, or a negative sigma" },
-  { "roi-scale", .is_idle = sigma_sharpens,
+  { "roi-scale roi-isolate", .is_idle = sigma_sharpens,
       "has no effect without a sigma of 0 or more" },
   { "border components per-field region", .is_idle = only_copies,
       "has no effect without a filter other than identity" },
