@@ -11,5 +11,7 @@ element_sources = files(
   'gstclconvrectangles.c',
   'stats/gstclconvdetector.c',
   'stats/gstclconvstatsfile.c',
+  'stats/gstclconvstatssettings.c',
+  'stats/gstclconvsummary.c',
   'stats/gstclstats.c',
 )

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Black and freeze detection. A clip is 25 frames a second, and its events are
+/* Events and the summary. A clip is 25 frames a second, and its events are
  * written in frames: "black-start 3, black-end 8 after 5". */
 
 #include "stats/expected.h"
@@ -16,12 +16,16 @@ typedef struct {
   GstVideoInfo info;
   GstClockTime timestamp; /* of the next frame */
   GstClockTime duration;
+  gboolean in_full; /* events also show stream time, running time and frame */
+  const gchar *summary; /* all of its fields, if they matter */
 } Clip;
 
 static Clip
 clip_start (const gchar *settings, GstVideoInfo info)
 {
-  Clip clip = { test_harness_new ("clstats", settings, &info), info, 0, FRAME };
+  Clip clip = { .harness = test_harness_new ("clstats", settings, &info),
+    .info = info,
+    .duration = FRAME };
 
   g_object_set (clip.harness->element, "post-messages", FALSE, NULL);
   return clip;
@@ -55,6 +59,31 @@ clip_add (Clip *clip, gint n_frames, guint value)
   clip_add_picture (clip, n_frames, picture);
 }
 
+static gdouble
+get_frames (const GstStructure *event, const gchar *field)
+{
+  guint64 time;
+
+  fail_unless (gst_structure_get_uint64 (event, field, &time), "no %s", field);
+  return (gdouble) time / FRAME;
+}
+
+static void
+check_summary (Clip *clip, const GstStructure *summary)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gint i = 0; i < gst_structure_n_fields (summary); i++) {
+    const gchar *name = gst_structure_nth_field_name (summary, i);
+
+    g_string_append_printf (text, "%s%s %g", i ? ", " : "", name,
+        get_frames (summary, name) * (strstr (name, "duration") ? 1 : FRAME));
+  }
+  if (clip->summary)
+    assert_equals_string (text->str, clip->summary);
+  clip->summary = NULL;
+}
+
 /* The events since the last call are @expected. */
 static void
 clip_expect (Clip *clip, const gchar *expected)
@@ -69,11 +98,19 @@ clip_expect (Clip *clip, const gchar *expected)
     const GstStructure *event = gst_message_get_structure (message);
     guint64 time;
 
+    if (gst_structure_has_name (event, "clconv-summary")) {
+      check_summary (clip, event);
+      gst_message_unref (message);
+      continue;
+    }
     fail_unless (gst_structure_has_name (event, "clconv-event"));
-    fail_unless (gst_structure_get_uint64 (event, "timestamp", &time));
     g_string_append_printf (text, "%s%s %g", text->len ? ", " : "",
         gst_structure_get_string (event, "type"),
-        (gdouble) time * 25 / GST_SECOND);
+        get_frames (event, "timestamp"));
+    if (clip->in_full)
+      g_string_append_printf (text, " (%g %g #%g)",
+          get_frames (event, "stream-time"), get_frames (event, "running-time"),
+          get_frames (event, "frame") * FRAME);
     if (gst_structure_get_uint64 (event, "duration", &time))
       g_string_append_printf (
           text, " after %g", (gdouble) time * 25 / GST_SECOND);
@@ -96,6 +133,7 @@ clip_end (Clip *clip, const gchar *expected)
     type = GST_EVENT_TYPE (event);
   } while (type != GST_EVENT_EOS);
   clip_expect (clip, expected);
+  fail_unless (clip->summary == NULL, "no summary came before EOS");
   test_harness_free (clip->harness);
 }
 
@@ -325,6 +363,129 @@ GST_START_TEST (test_timestamps_that_go_back)
 }
 GST_END_TEST;
 
+static void
+clip_set_segment (Clip *clip, gint start, gint time, gint base)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = clip->timestamp = start * FRAME;
+  segment.time = time * FRAME;
+  segment.base = base * FRAME;
+  gst_harness_push_event (clip->harness, gst_event_new_segment (&segment));
+}
+
+static void
+clip_add_gap (Clip *clip, gint start, gint length)
+{
+  gst_harness_push_event (
+      clip->harness, gst_event_new_gap (start * FRAME, length * FRAME));
+}
+
+/* An MP4 with B-frames has such a segment. */
+GST_START_TEST (test_events_have_a_players_times)
+{
+  Clip clip = clip_start_i420 (BLACK_ONLY);
+
+  clip.in_full = TRUE;
+  clip_set_segment (&clip, 2, 0, 100);
+  clip_add (&clip, 3, 200);
+  clip_add (&clip, 6, 16);
+  clip_expect (&clip, "black-start 5 (3 103 #3)");
+  interrupt_by_flush (&clip);
+  clip_expect (&clip, "black-end 11 (9 109 #9) after 6");
+
+  clip_set_segment (&clip, 52, 50, 0);
+  clip_add (&clip, 5, 16);
+  clip_add (&clip, 1, 200);
+  clip.summary = "frames 15, duration 15, black-count 2, black-duration 11, "
+                 "freeze-count 0, freeze-duration 0";
+  clip_end (&clip, "black-start 52 (50 0 #9), black-end 57 (55 5 #14) after 5");
+}
+GST_END_TEST;
+
+#define GAPS "detect=gap freeze-duration=200000000"
+
+/* A long buffer, a jump, GAP events, and a jump with new caps. */
+GST_START_TEST (test_gap)
+{
+  Clip clip = clip_start_i420 (GAPS);
+
+  clip.in_full = TRUE;
+  clip_add (&clip, 9, 16);
+  clip.duration = __i__ == 0 ? 125 * FRAME : FRAME;
+  clip_add (&clip, 1, 16);
+  if (__i__ == 2) {
+    clip_add_gap (&clip, 0, 9);
+    clip_add_gap (&clip, 8, 5);
+    clip_expect (&clip, "");
+    clip_add_gap (&clip, 13, 1);
+    clip_expect (&clip, "gap-start 9 (9 9 #9)");
+  } else if (__i__ == 3) {
+    interrupt_by_caps (&clip);
+  }
+  clip.timestamp = 134 * FRAME;
+  clip.duration = FRAME;
+  clip_add (&clip, 1, 16);
+  clip.summary = "frames 11, duration 135, gap-count 1, gap-duration 125";
+  clip_end (&clip,
+      &"gap-start 9 (9 9 #9), gap-end 134 (134 134 #10) after 125"[__i__ == 2
+              ? strlen ("gap-start 9 (9 9 #9), ")
+              : 0]);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_gaps_at_both_ends)
+{
+  Clip clip = clip_start_i420 (GAPS);
+
+  clip_add_gap (&clip, 0, 6);
+  clip.timestamp = 7 * FRAME;
+  clip_add (&clip, 2, 16);
+  clip_add_gap (&clip, 9, 6);
+  clip_end (
+      &clip, "gap-start 0, gap-end 7 after 7, gap-start 8, gap-end 15 after 7");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_an_edit_is_no_gap)
+{
+  Clip clip = clip_start_i420 (GAPS);
+
+  clip_add (&clip, 2, 16);
+  clip_set_segment (&clip, 1000, 2, 2);
+  clip_add (&clip, 2, 16);
+  clip_expect (&clip, "");
+  clip_set_segment (&clip, 0, 13, 13);
+  clip_add (&clip, 1, 16);
+  clip_end (&clip, "gap-start 1001, gap-end 0 after 10");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_detect_changes_while_playing)
+{
+  Clip clip = clip_start_i420 (BLACK_ONLY);
+
+  clip_add (&clip, 6, 16);
+  clip_expect (&clip, "black-start 0");
+  test_element_set (clip.harness->element, "detect=freeze");
+  clip_add (&clip, 6, 16);
+  clip_expect (&clip, "black-end 6 after 6");
+  test_element_set (clip.harness->element, "detect=black");
+  clip_add (&clip, 6, 16);
+  clip_end (&clip, "black-start 12, black-end 18 after 6");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_summary_of_nothing)
+{
+  Clip clip = clip_start_i420 (GAPS);
+
+  clip.summary = "frames 0, duration 0, gap-count 0, gap-duration 0";
+  clip_end (&clip, "");
+}
+GST_END_TEST;
+
 static Suite *
 events_suite (void)
 {
@@ -344,6 +505,12 @@ events_suite (void)
   tcase_add_test (tcase, test_missing_times_follow_the_frame_rate);
   tcase_add_test (tcase, test_gap_counts_towards_a_run);
   tcase_add_test (tcase, test_timestamps_that_go_back);
+  tcase_add_test (tcase, test_events_have_a_players_times);
+  tcase_add_loop_test (tcase, test_gap, 0, 4);
+  tcase_add_test (tcase, test_gaps_at_both_ends);
+  tcase_add_test (tcase, test_an_edit_is_no_gap);
+  tcase_add_test (tcase, test_detect_changes_while_playing);
+  tcase_add_test (tcase, test_summary_of_nothing);
   return suite;
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* timestamp, stream-time, running-time, duration, format, depth, source */
-#define N_LABELS 7
+#define N_LABELS 8
 /* Each Sobel magnitude is rounded to 1/256, so their deviation moves by at most
  * half of that, and a little for a float square root. */
 #define SI_TOLERANCE 0.0025

@@ -11,14 +11,27 @@ gst_clconv_detector_init (
     .user_data = user_data,
     .black = { .start_type = "black-start", .end_type = "black-end" },
     .freeze = { .start_type = "freeze-start", .end_type = "freeze-end" },
+    .gap = { .start_type = "gap-start", .end_type = "gap-end" },
   };
 }
 
 static GstStructure *
-event_new (const gchar *type, GstClockTime timestamp)
+event_new (const gchar *type, GstClconvMoment moment)
 {
-  return gst_structure_new ("clconv-event", "type", G_TYPE_STRING, type,
-      "timestamp", G_TYPE_UINT64, timestamp, NULL);
+  /* clang-format off */
+  return gst_structure_new ("clconv-event",
+      "type", G_TYPE_STRING, type,
+      "timestamp", G_TYPE_UINT64, moment.timestamp,
+      "stream-time", G_TYPE_UINT64, moment.stream_time,
+      "running-time", G_TYPE_UINT64, moment.running_time,
+      "frame", G_TYPE_UINT64, moment.frame, NULL);
+  /* clang-format on */
+}
+
+static gboolean
+run_is_on (const GstClconvRun *run)
+{
+  return GST_CLOCK_TIME_IS_VALID (run->least);
 }
 
 static void
@@ -31,83 +44,175 @@ run_open (GstClconvRun *run, GstClconvMoment start)
 }
 
 static void
-run_extend (GstClconvDetector *detector, GstClconvRun *run,
-    GstClconvMoment until, GstClockTime min_duration)
+run_extend (
+    GstClconvDetector *detector, GstClconvRun *run, GstClconvMoment until)
 {
   if (!run->open || run->announced ||
-      until.elapsed - run->start.elapsed < min_duration)
+      until.elapsed - run->start.elapsed < run->least)
     return;
   run->announced = TRUE;
-  detector->func (
-      event_new (run->start_type, run->start.timestamp), detector->user_data);
+  detector->func (event_new (run->start_type, run->start), detector->user_data);
 }
 
 static void
-run_close (GstClconvDetector *detector, GstClconvRun *run, GstClconvMoment end,
-    GstClockTime min_duration)
+run_close (GstClconvDetector *detector, GstClconvRun *run, GstClconvMoment end)
 {
   /* A gap before the frame that ends a run can be what makes it long enough. */
-  run_extend (detector, run, end, min_duration);
+  run_extend (detector, run, end);
   if (run->announced) {
-    GstStructure *event = event_new (run->end_type, end.timestamp);
+    GstStructure *event = event_new (run->end_type, end);
+    GstClockTime duration = end.elapsed - run->start.elapsed;
 
-    gst_structure_set (event, "duration", G_TYPE_UINT64,
-        end.elapsed - run->start.elapsed, NULL);
+    run->count++;
+    run->total += duration;
+    gst_structure_set (event, "duration", G_TYPE_UINT64, duration, NULL);
     detector->func (event, detector->user_data);
   }
   run->open = run->announced = FALSE;
 }
 
+/* A player shows what sticks out of the segment at the segment's edge. */
 static GstClconvMoment
-next_moment (const GstClconvDetector *detector, GstClockTime timestamp)
+locate (const GstSegment *segment, GstClockTime timestamp)
 {
-  GstClconvMoment last = detector->frame_start;
+  GstClconvMoment moment = { .timestamp = timestamp,
+    .stream_time = GST_CLOCK_TIME_NONE,
+    .running_time = GST_CLOCK_TIME_NONE };
 
-  if (!GST_CLOCK_TIME_IS_VALID (timestamp))
-    return detector->frame_end;
+  if (segment->format == GST_FORMAT_TIME) {
+    GstClockTime shown = CLAMP (timestamp, segment->start, segment->stop);
+
+    moment.stream_time =
+        gst_segment_to_stream_time (segment, GST_FORMAT_TIME, shown);
+    moment.running_time =
+        gst_segment_to_running_time (segment, GST_FORMAT_TIME, shown);
+  }
+  return moment;
+}
+
+static GstClockTime
+find_elapsed (const GstClconvDetector *detector, const GstSegment *segment,
+    GstClconvMoment next)
+{
+  GstClconvMoment last = detector->last, end = detector->end;
+
+  if (!detector->has_times)
+    return end.elapsed;
+
+  /* A new segment may skip timestamps that nobody waits for. */
+  gboolean edited = !gst_segment_is_equal (segment, &detector->segment) &&
+      GST_CLOCK_TIME_IS_VALID (last.running_time) &&
+      GST_CLOCK_TIME_IS_VALID (next.running_time);
+  GstClockTime from = edited ? last.running_time : last.timestamp;
+  GstClockTime to = edited ? next.running_time : next.timestamp;
+
   /* Loops, joined clips and reverse playback go back without a flush. */
-  if (!detector->has_frame || timestamp < last.timestamp)
-    return (GstClconvMoment){ timestamp, detector->frame_end.elapsed };
-  return (GstClconvMoment){ timestamp,
-    last.elapsed + (timestamp - last.timestamp) };
+  return to < from ? end.elapsed : last.elapsed + (to - from);
+}
+
+/* Moves on to a frame or a GAP event, and returns its start. */
+static GstClconvMoment
+advance (GstClconvDetector *detector, const GstSegment *segment,
+    GstClockTime timestamp, GstClockTime duration)
+{
+  if (!GST_CLOCK_TIME_IS_VALID (timestamp))
+    timestamp = detector->has_times ? detector->end.timestamp : 0;
+  if (!GST_CLOCK_TIME_IS_VALID (duration))
+    duration = 0;
+
+  GstClconvMoment start = locate (segment, timestamp);
+  GstClconvMoment end = locate (segment, timestamp + duration);
+
+  start.elapsed = find_elapsed (detector, segment, start);
+  end.elapsed = start.elapsed + duration;
+  start.frame = end.frame = detector->n_frames;
+
+  detector->has_times = TRUE;
+  detector->segment = *segment;
+  detector->last = start;
+  detector->end = end;
+  return start;
+}
+
+static void
+report_cut (GstClconvDetector *detector, GstClconvMoment start, gdouble score)
+{
+  GstStructure *event = event_new ("scene-cut", start);
+
+  detector->n_cuts++;
+  gst_structure_set (event, "scene-score", G_TYPE_DOUBLE, score, NULL);
+  detector->func (event, detector->user_data);
 }
 
 void
-gst_clconv_detector_add_frame (
-    GstClconvDetector *detector, const GstClconvVerdict *verdict)
+gst_clconv_detector_add_frame (GstClconvDetector *detector,
+    const GstSegment *segment, const GstClconvVerdict *verdict)
 {
-  GstClockTime duration =
-      GST_CLOCK_TIME_IS_VALID (verdict->duration) ? verdict->duration : 0;
-  GstClconvMoment start = next_moment (detector, verdict->timestamp);
-  GstClconvMoment end = { start.timestamp + duration,
-    start.elapsed + duration };
+  GstClconvMoment start =
+      advance (detector, segment, verdict->timestamp, verdict->duration);
 
-  if (verdict->black)
+  detector->end.frame = ++detector->n_frames;
+
+  /* The wait for the next frame begins with each one, however long it claims to
+   * last. */
+  run_close (detector, &detector->gap, start);
+  run_open (&detector->gap, start);
+
+  if (verdict->black && run_is_on (&detector->black))
     run_open (&detector->black, start);
   else
-    run_close (detector, &detector->black, start, detector->black_duration);
+    run_close (detector, &detector->black, start);
 
   /* A freeze shows on its second frame, and dates from its first. */
-  if (verdict->still && detector->has_frame)
+  if (verdict->still && detector->has_picture && run_is_on (&detector->freeze))
     run_open (&detector->freeze, detector->frame_start);
   else
-    run_close (detector, &detector->freeze, start, detector->freeze_duration);
+    run_close (detector, &detector->freeze, start);
 
-  run_extend (detector, &detector->black, end, detector->black_duration);
-  run_extend (detector, &detector->freeze, end, detector->freeze_duration);
+  if (verdict->cut)
+    report_cut (detector, start, verdict->scene_score);
+  run_extend (detector, &detector->black, detector->end);
+  run_extend (detector, &detector->freeze, detector->end);
 
-  detector->has_frame = TRUE;
+  detector->has_picture = TRUE;
   detector->frame_start = start;
-  detector->frame_end = end;
+  detector->frame_end = detector->end;
+}
+
+void
+gst_clconv_detector_add_gap (GstClconvDetector *detector,
+    const GstSegment *segment, GstClockTime timestamp, GstClockTime duration)
+{
+  if (!run_is_on (&detector->gap))
+    return;
+
+  /* Demuxers also send them for time that has passed. */
+  if (detector->has_times && timestamp < detector->end.timestamp &&
+      gst_segment_is_equal (segment, &detector->segment)) {
+    GstClockTime passed = detector->end.timestamp - timestamp;
+
+    if (!GST_CLOCK_TIME_IS_VALID (duration) || duration <= passed)
+      return;
+    /* The next frame may begin before the last one's end, so keep its start. */
+    timestamp = detector->last.timestamp;
+    duration = detector->end.timestamp - timestamp + duration - passed;
+  }
+  run_open (&detector->gap, advance (detector, segment, timestamp, duration));
+  run_extend (detector, &detector->gap, detector->end);
+}
+
+void
+gst_clconv_detector_forget_picture (GstClconvDetector *detector)
+{
+  run_close (detector, &detector->black, detector->frame_end);
+  run_close (detector, &detector->freeze, detector->frame_end);
+  detector->has_picture = FALSE;
 }
 
 void
 gst_clconv_detector_finish (GstClconvDetector *detector)
 {
-  GstClconvMoment end = detector->frame_end;
-
-  run_close (detector, &detector->black, end, detector->black_duration);
-  run_close (detector, &detector->freeze, end, detector->freeze_duration);
-  detector->has_frame = FALSE;
-  detector->frame_start = detector->frame_end = (GstClconvMoment){ 0, 0 };
+  gst_clconv_detector_forget_picture (detector);
+  run_close (detector, &detector->gap, detector->end);
+  detector->has_times = FALSE;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Turns verdicts on single frames into the starts and ends of black and frozen
- * runs. Plain data with no lock: one thread at a time. */
+/* Turns verdicts on single frames into events: scene cuts, and the starts and
+ * ends of black runs, frozen runs and gaps. Plain data with no lock: one thread
+ * at a time. */
 
 #pragma once
 
@@ -17,14 +18,26 @@ typedef struct {
   GstClockTime duration;  /* none: counts as zero */
   gboolean black;
   gboolean still; /* matches the first frame of the current run */
+  gboolean cut;
+  gdouble scene_score; /* of a cut */
 } GstClconvVerdict;
 
 typedef struct {
-  GstClockTime timestamp;
+  GstClockTime timestamp, stream_time, running_time;
   GstClockTime elapsed; /* never goes back, even where timestamps do */
+  guint64 frame;        /* the one that begins here, or else the next */
 } GstClconvMoment;
 
 typedef struct {
+  /* How long it must last to be reported; none turns it off. May change between
+   * frames. */
+  GstClockTime least;
+
+  /* Of the reported ones that have ended. */
+  guint64 count;
+  GstClockTime total;
+
+  /*< private >*/
   const gchar *start_type;
   const gchar *end_type;
   gboolean open;
@@ -33,28 +46,37 @@ typedef struct {
 } GstClconvRun;
 
 typedef struct {
-  /* How long a run must last to be reported. May change between frames. */
-  GstClockTime black_duration;
-  GstClockTime freeze_duration;
+  GstClconvRun black, freeze, gap;
+  guint64 n_frames;
+  guint64 n_cuts;
+  GstClconvMoment end; /* of the last frame, or of a GAP event after it */
 
   /*< private >*/
   GstClconvDetectorFunc func;
   gpointer user_data;
-  GstClconvRun black;
-  GstClconvRun freeze;
-  gboolean has_frame;
+  GstSegment segment;
+  gboolean has_times;   /* since the last finish */
+  gboolean has_picture; /* that the next frame is compared with */
+  GstClconvMoment last; /* the start of what @end ends */
   GstClconvMoment frame_start;
   GstClconvMoment frame_end;
 } GstClconvDetector;
 
-/* Also forgets any runs, without reporting them. */
+/* Also forgets any runs, without reporting them, and the counts. */
 void gst_clconv_detector_init (GstClconvDetector *detector,
     GstClconvDetectorFunc func, gpointer user_data);
 
-void gst_clconv_detector_add_frame (
-    GstClconvDetector *detector, const GstClconvVerdict *verdict);
+void gst_clconv_detector_add_frame (GstClconvDetector *detector,
+    const GstSegment *segment, const GstClconvVerdict *verdict);
 
-/* Ends the open runs with the last frame's end, and starts anew. */
+/* The times of a GAP event. */
+void gst_clconv_detector_add_gap (GstClconvDetector *detector,
+    const GstSegment *segment, GstClockTime timestamp, GstClockTime duration);
+
+/* Ends black and frozen runs with the last frame's end. Time goes on. */
+void gst_clconv_detector_forget_picture (GstClconvDetector *detector);
+
+/* Ends a gap too. The next frame's time has nothing to do with the last's. */
 void gst_clconv_detector_finish (GstClconvDetector *detector);
 
 G_END_DECLS

@@ -22,7 +22,8 @@ static const gchar *const columns[] = { "timestamp", "stream-time",
   "luma-variance", "out-of-range", "si", "ti", "sharpness",
   COMPONENT_COLUMNS ("y"), COMPONENT_COLUMNS ("u"), COMPONENT_COLUMNS ("v"),
   COMPONENT_COLUMNS ("r"), COMPONENT_COLUMNS ("g"), COMPONENT_COLUMNS ("b"),
-  COMPONENT_COLUMNS ("a") };
+  COMPONENT_COLUMNS ("a"), "frame", "scene-score", "crop-left", "crop-right",
+  "crop-top", "crop-bottom", "scan", "light-max", "light-mean" };
 
 /* The fields that only JSON Lines has room for. */
 static const gchar *const lists[] = { "y-histogram", "u-histogram",

@@ -22,31 +22,17 @@
 
 #include "elements/stats/gstclstats.h"
 
-#include "elements/gstclconvproperties.h"
-#include "elements/stats/gstclconvdetector.h"
 #include "elements/stats/gstclconvstatsfile.h"
+#include "elements/stats/gstclconvsummary.h"
 #include "base/gstclconvstatsmeta.h"
 #include "ops/stats/gstclconvsurvey.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_clstats_debug);
 #define GST_CAT_DEFAULT gst_clstats_debug
 
-#define DEFAULT_BLACK_LEVEL 0.10
-#define DEFAULT_BLACK_RATIO 0.98
-#define DEFAULT_FREEZE_NOISE 0.001
-#define DEFAULT_DURATION (2 * GST_SECOND)
+#define ID GST_CLCONV_STATS_ID
 
-#define ID(field) GST_CLCONV_PROPERTY_ID (Settings, field)
-
-typedef struct {
-  gboolean post_messages;
-  gboolean histogram;
-  GstClconvSurveyLimits limits;
-  gdouble black_ratio;
-  GstClockTime black_duration;
-  GstClockTime freeze_duration;
-  gchar *location; /* owned; a copy of the settings may not read it */
-} Settings;
+typedef GstClconvStatsSettings Settings;
 
 struct _GstClstats {
   GstClconvBase parent;
@@ -58,6 +44,7 @@ struct _GstClstats {
 
   /* The source pad's task's, and the streaming thread's between frames. */
   GstClconvDetector detector;
+  GstClconvSummary summary;
   GstClconvStatsFile *file;
   gboolean file_failed;
 };
@@ -112,6 +99,47 @@ report_event (GstStructure *event, gpointer user_data)
       GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), event));
 }
 
+static void
+apply_to_detector (GstClstats *self, const Settings *settings)
+{
+  const GstClockTime off = GST_CLOCK_TIME_NONE;
+  GstClconvDetect detect = settings->detect;
+
+  self->summary.detect |= detect;
+  self->detector.black.least =
+      detect & GST_CLCONV_DETECT_BLACK ? settings->black_duration : off;
+  self->detector.freeze.least =
+      detect & GST_CLCONV_DETECT_FREEZE ? settings->freeze_duration : off;
+  self->detector.gap.least =
+      detect & GST_CLCONV_DETECT_GAP ? settings->freeze_duration : off;
+}
+
+/* Frames in flight are drained before it changes. */
+static const GstSegment *
+get_segment (GstClstats *self)
+{
+  return &GST_BASE_TRANSFORM (self)->segment;
+}
+
+/* On the source pad, events come in order with the finished frames. */
+static GstPadProbeReturn
+watch_gaps (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
+{
+  GstClstats *self = user_data;
+  GstEvent *event = GST_PAD_PROBE_INFO_EVENT (info);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_GAP) {
+    Settings settings = get_settings (self);
+    GstClockTime timestamp, duration;
+
+    gst_event_parse_gap (event, &timestamp, &duration);
+    apply_to_detector (self, &settings);
+    gst_clconv_detector_add_gap (
+        &self->detector, get_segment (self), timestamp, duration);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
 /* Every start gets its end, whatever cuts the stream short. */
 static void
 end_history (GstClconvBase *base)
@@ -124,12 +152,24 @@ end_history (GstClconvBase *base)
 }
 
 static void
+gst_clstats_eos (GstClconvBase *base)
+{
+  GstClstats *self = GST_CLSTATS (base);
+
+  end_history (base);
+  self->summary.detect |= get_settings (self).detect;
+  gst_element_post_message (GST_ELEMENT (self),
+      gst_message_new_element (GST_OBJECT (self),
+          gst_clconv_summary_to_structure (&self->summary, &self->detector)));
+}
+
+static void
 gst_clstats_configure (
     GstClconvBase *base, const GstClconvStream *stream, GstClconvBatch *batch)
 {
   GstClstats *self = GST_CLSTATS (base);
 
-  end_history (base);
+  gst_clconv_detector_forget_picture (&self->detector);
   g_clear_pointer (&self->survey, gst_clconv_survey_free);
   self->survey =
       gst_clconv_survey_new (stream->kernels, batch, &stream->layout);
@@ -233,51 +273,15 @@ gst_clstats_finish (
     .still = findings.still,
   };
 
+  gst_structure_set (
+      stats, "frame", G_TYPE_UINT64, self->detector.n_frames, NULL);
   write_record (self, "frame", stats);
   gst_clconv_base_publish (base, job, stats, settings.post_messages);
 
-  self->detector.black_duration = settings.black_duration;
-  self->detector.freeze_duration = settings.freeze_duration;
-  gst_clconv_detector_add_frame (&self->detector, &verdict);
+  apply_to_detector (self, &settings);
+  gst_clconv_detector_add_frame (&self->detector, get_segment (self), &verdict);
   return !self->file_failed;
 }
-
-static gboolean
-is_below_a_millisecond (
-    GstElement *element, gconstpointer location, const gchar *property)
-{
-  guint64 duration;
-
-  g_object_get (element, property, &duration, NULL);
-  return duration > 0 && duration < GST_MSECOND;
-}
-
-static gboolean
-names_other_format (
-    GstElement *element, gconstpointer location, const gchar *property)
-{
-  return location &&
-      g_regex_match_simple ("\\.(json|ndjson|ldjson|jsonlines|tsv|xml|html?|"
-                            "ya?ml|xlsx?|ods|parquet|db|sqlite|gz|xz|zst|zip)$",
-          location, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-static gboolean
-logs_csv (GstElement *element, gconstpointer location, const gchar *property)
-{
-  return location && *(const gchar *) location &&
-      !gst_clconv_stats_file_is_json (location);
-}
-
-static const GstClconvRule rules[] = {
-  { "black-duration freeze-duration", .is_idle = is_below_a_millisecond,
-      "is in nanoseconds, and shorter than any frame; a second is 1000000000" },
-  { "location", .is_idle = names_other_format,
-      "gets CSV; a name that ends in .jsonl gets JSON Lines" },
-  { "histogram", .is_idle = logs_csv,
-      "adds nothing to a CSV log; it does to a location that ends in .jsonl" },
-  { NULL },
-};
 
 static gboolean
 gst_clstats_start (GstBaseTransform *transform)
@@ -292,7 +296,9 @@ gst_clstats_start (GstBaseTransform *transform)
 
   g_object_get (self, "location", &location, NULL);
   gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
-  gst_clconv_properties_warn (GST_ELEMENT (self), rules, location);
+  gst_clconv_stats_settings_warn (GST_ELEMENT (self));
+  gst_clconv_detector_init (&self->detector, report_event, self);
+  self->summary = (GstClconvSummary){ 0 };
   self->file_failed = FALSE;
   if (!location || !*location)
     return TRUE;
@@ -367,113 +373,6 @@ gst_clstats_finalize (GObject *object)
 }
 
 static void
-install_properties (GObjectClass *klass)
-{
-  const GParamFlags live = GST_CLCONV_PARAM_LIVE;
-
-  /**
-   * GstClstats:post-messages:
-   *
-   * Whether each frame's statistics are posted. Events always are.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (post_messages),
-      g_param_spec_boolean ("post-messages", "Post messages",
-          "Post each frame's statistics on the bus", TRUE, live));
-
-  /**
-   * GstClstats:histogram:
-   *
-   * Whether the statistics hold a histogram of 256 bins for each component. A
-   * CSV log has no room for them.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (histogram),
-      g_param_spec_boolean ("histogram", "Histogram",
-          "Add a histogram of 256 bins for each component", FALSE, live));
-
-  /**
-   * GstClstats:location:
-   *
-   * A log of frames and events: JSON Lines if it ends in `.jsonl`, else CSV. It
-   * is opened at each start, and emptied at the first frame.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (location),
-      g_param_spec_string ("location", "Location",
-          "A log, replaced at a run's first frame: CSV, or JSON Lines for "
-          ".jsonl",
-          NULL,
-          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
-              GST_PARAM_MUTABLE_READY));
-
-  /**
-   * GstClstats:black-level:
-   *
-   * A pixel is black up to this fraction of the luma range.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (limits.black_level),
-      g_param_spec_double ("black-level", "Black level",
-          "A pixel is black up to this fraction of the luma range", 0, 1,
-          DEFAULT_BLACK_LEVEL, live));
-
-  /**
-   * GstClstats:black-ratio:
-   *
-   * A frame is black when at least this share of its pixels is.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (black_ratio),
-      g_param_spec_double ("black-ratio", "Black ratio",
-          "A frame is black when this share of its pixels is", 0, 1,
-          DEFAULT_BLACK_RATIO, live));
-
-  /**
-   * GstClstats:black-duration:
-   *
-   * The shortest black run to report, in nanoseconds.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (black_duration),
-      g_param_spec_uint64 ("black-duration", "Black duration",
-          "Report black stretches of at least this many nanoseconds", 0,
-          G_MAXUINT64, DEFAULT_DURATION, live));
-
-  /**
-   * GstClstats:freeze-noise:
-   *
-   * A frame is still up to this mean absolute difference from the first of its
-   * run, as a fraction of all code values.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (limits.freeze_noise),
-      g_param_spec_double ("freeze-noise", "Freeze noise",
-          "A frame is still up to this mean difference from the first of its "
-          "run, as a fraction of all code values",
-          0, 1, DEFAULT_FREEZE_NOISE, live));
-
-  /**
-   * GstClstats:freeze-duration:
-   *
-   * The shortest frozen run to report, in nanoseconds.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (klass, ID (freeze_duration),
-      g_param_spec_uint64 ("freeze-duration", "Freeze duration",
-          "Report frozen stretches of at least this many nanoseconds", 0,
-          G_MAXUINT64, DEFAULT_DURATION, live));
-}
-
-static void
 gst_clstats_class_init (GstClstatsClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
@@ -486,7 +385,7 @@ gst_clstats_class_init (GstClstatsClass *klass)
   object_class->set_property = gst_clstats_set_property;
   object_class->get_property = gst_clstats_get_property;
   object_class->finalize = gst_clstats_finalize;
-  install_properties (object_class);
+  gst_clconv_stats_settings_install (object_class);
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL video statistics", "Filter/Analyzer/Video/Hardware",
@@ -500,20 +399,14 @@ gst_clstats_class_init (GstClstatsClass *klass)
   base_class->configure = gst_clstats_configure;
   base_class->enqueue = gst_clstats_enqueue;
   base_class->finish = gst_clstats_finish;
-  base_class->eos = end_history;
+  base_class->eos = gst_clstats_eos;
   base_class->flush = end_history;
 }
 
 static void
 gst_clstats_init (GstClstats *self)
 {
-  self->settings = (Settings){
-    .post_messages = TRUE,
-    .limits = { .black_level = DEFAULT_BLACK_LEVEL,
-        .freeze_noise = DEFAULT_FREEZE_NOISE },
-    .black_ratio = DEFAULT_BLACK_RATIO,
-    .black_duration = DEFAULT_DURATION,
-    .freeze_duration = DEFAULT_DURATION,
-  };
-  gst_clconv_detector_init (&self->detector, report_event, self);
+  gst_clconv_stats_settings_init (&self->settings);
+  gst_pad_add_probe (GST_BASE_TRANSFORM_SRC_PAD (self),
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, watch_gaps, self, NULL);
 }
