@@ -2,10 +2,8 @@
 
 #include "ops/gstclconvconvolver.h"
 
-#include "kernels/pairs/params.h"
 #include "ops/convolve/gstclconvmethods.h"
-
-#define PAIR_GROUP 64
+#include "ops/convolve/gstclconvpairs.h"
 
 struct _GstClconvConvolver {
   GstClconvKernels *kernels;
@@ -18,6 +16,7 @@ struct _GstClconvConvolver {
   GstClconvPass passes[GST_CLCONV_MAX_PLANES];
 
   GstClconvStore stores[GST_CLCONV_MAX_PLANES];
+  GstClconvStore pair_stores[4]; /* by component */
   GstClconvChoice choices[GST_CLCONV_MAX_PLANES];
   GstClconvScratch scratch, pairs, trial[2];
   GArray *works; /* noted, and not yet enqueued */
@@ -32,6 +31,7 @@ typedef struct {
   GstClconvChoice *choices; /* NULL for a filter that nobody asked for */
   const GstClconvLayout *layout;
   const GstClconvImage *src, *dst;
+  const GstClconvCoverage *coverage; /* or NULL */
   const GstClconvRect *windows;
   guint n_windows;
   gint field, n_fields;
@@ -64,6 +64,8 @@ gst_clconv_convolver_free (GstClconvConvolver *self)
   forget_passes (self);
   for (gint p = 0; p < GST_CLCONV_MAX_PLANES; p++)
     gst_clconv_store_clear (&self->stores[p]);
+  for (gsize c = 0; c < G_N_ELEMENTS (self->pair_stores); c++)
+    gst_clconv_store_clear (&self->pair_stores[c]);
   gst_clconv_scratch_clear (&self->scratch);
   gst_clconv_scratch_clear (&self->pairs);
   gst_clconv_scratch_clear (&self->trial[0]);
@@ -100,10 +102,8 @@ field_rows (const Walk *walk, gint y)
 }
 
 static GstClconvView
-field_view (const Walk *walk, const GstClconvImage *image, gint plane)
+field_view (const Walk *walk, GstClconvView view)
 {
-  GstClconvView view = image->planes[plane];
-
   view.offset += walk->field * view.pitch;
   view.pitch *= walk->n_fields;
   return view;
@@ -136,7 +136,7 @@ is_empty (GstClconvRect rect)
 /* Notes @pass over every window. @component is the plane's widest-spaced one,
  * and @width the number of samples of its closest-spaced one. */
 static void
-note_pass (const Walk *walk, const GstClconvPass *pass,
+note_pass (const Walk *walk, const GstClconvPass *pass, GstClconvStore *store,
     const GstClconvComponent *component, gint width, GstClconvView src,
     GstClconvView dst)
 {
@@ -147,7 +147,7 @@ note_pass (const Walk *walk, const GstClconvPass *pass,
     GstClconvWork work = { .batch = walk->batch,
       .kernels = walk->self->kernels,
       .may_wait = walk->may_wait,
-      .store = &walk->self->stores[component->plane],
+      .store = store,
       .scratch = &walk->self->scratch,
       .plane = component->plane,
       .pass = pass,
@@ -189,99 +189,46 @@ enqueue_noted (const Walk *walk)
   g_array_set_size (works, 0);
 }
 
-static GstClconvChannel
-make_channel (
-    const Walk *walk, GstClconvView view, const GstClconvComponent *component)
-{
-  guint size = walk->layout->sample_size;
-
-  return (GstClconvChannel){ view.offset + component->first * size, view.pitch,
-    component->step * size, component->width,
-    field_rows (walk, component->height) };
-}
-
-static void
-launch_pairs (const Walk *walk, const gchar *name, cl_mem colour, cl_mem alpha,
-    GstClconvPairParams params, GstClconvRect area)
-{
-  const GstClconvKernel *kernel = gst_clconv_kernels_get (walk->self->kernels,
-      "pairs/pairs.cl",
-      walk->layout->sample_size == 1 ? "-DSAMPLE_SIZE=1" : "-DSAMPLE_SIZE=2",
-      name, &walk->batch->error);
-
-  if (!kernel || is_empty (area))
-    return;
-
-  gsize group = MIN (kernel->max_group_size, PAIR_GROUP);
-
-  params.x0 = area.x0;
-  params.y0 = area.y0;
-  params.x1 = area.x1;
-  gst_clconv_batch_launch (walk->batch, kernel,
-      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (area.x1 - area.x0, group),
-          .y = area.y1 - area.y0 },
-      (GstClconvSize){ .x = group },
-      GST_CLCONV_ARGS (GST_CLCONV_ARG (colour), GST_CLCONV_ARG (alpha),
-          GST_CLCONV_ARG (walk->self->pairs.mem), GST_CLCONV_ARG (params)));
-}
-
-/* Blurs @component weighted by the alpha plane. */
+/* Filters @component weighted by alpha, by coverage or by both. */
 static void
 run_paired (const Walk *walk, const GstClconvPass *pass,
     const GstClconvComponent *component)
 {
+  GstClconvConvolver *self = walk->self;
   const GstClconvComponent *alpha = gst_clconv_layout_find (walk->layout, 'a');
-  GstClconvView src = field_view (walk, walk->src, component->plane);
-  GstClconvView dst = field_view (walk, walk->dst, component->plane);
-  GstClconvView weights = field_view (walk, walk->src, alpha->plane);
-  guint opaque = alpha->black * component->sub_x * component->sub_y;
-  guint pitch =
-      GST_CLCONV_ROUND_UP (4 * component->width, GST_CLCONV_ALIGNMENT);
-  guint size = pitch * component->height;
-  cl_mem pairs = gst_clconv_batch_reserve (
-      walk->batch, &walk->self->pairs, 2 * (gsize) size);
-  GstClconvPairParams params = {
-    .colour = make_channel (walk, src, component),
-    .alpha = make_channel (walk, weights, alpha),
-    .pairs = { .pitch = pitch, .step = 4 },
-    .mask = pass->params.mask,
-    .shift = pass->params.shift,
-    .sub_x = component->sub_x,
-    .sub_y = component->sub_y,
-    .alpha_divisor = GST_CLCONV_DIV_UP (opaque, G_MAXUINT16),
-  };
-  GstClconvPass paired = gst_clconv_pass_for_pairs (
-      pass, component->first, GST_CLCONV_DIV_UP (opaque, params.alpha_divisor));
+  GstClconvPairs pairs = { .batch = walk->batch,
+    .kernels = self->kernels,
+    .layout = walk->layout,
+    .component = component,
+    .rows = field_rows (walk, component->height),
+    .alpha_rows = field_rows (walk, walk->layout->height),
+    .src = field_view (walk, walk->src->planes[component->plane]),
+    .dst = field_view (walk, walk->dst->planes[component->plane]) };
 
-  for (guint i = 0; i < walk->n_windows; i++) {
-    GstClconvRect read = field_window (walk, i, component);
-    gint border = pass->params.border;
+  if (pass->weighs_alpha && component != alpha)
+    pairs.alpha = field_view (walk, walk->src->planes[alpha->plane]);
+  if (walk->coverage)
+    pairs.coverage = field_view (walk,
+        component->sub_x * component->sub_y > 1 ? walk->coverage->chroma
+                                                : walk->coverage->pixels);
+  gst_clconv_pairs_start (&pairs, pass, &self->pairs);
 
-    /* The pass rounds the window out, and a transform mixes all it reads. */
-    gst_clconv_widen_span (
-        &read.x0, &read.x1, pass->reach_x + RUN, component->width, border);
-    gst_clconv_widen_span (
-        &read.y0, &read.y1, pass->reach_y, params.colour.height, border);
-    launch_pairs (walk, "pair", src.mem, weights.mem, params, read);
-  }
-  note_pass (walk, &paired, component, component->width,
-      (GstClconvView){ pairs, 0, pitch },
-      (GstClconvView){ pairs, size, pitch });
-  enqueue_noted (walk);
-
-  params.colour = make_channel (walk, dst, component);
-  params.pairs.offset = size;
   for (guint i = 0; i < walk->n_windows; i++)
-    launch_pairs (walk, "unpair", dst.mem, NULL, params,
-        field_window (walk, i, component));
+    gst_clconv_pairs_join (&pairs, field_window (walk, i, component));
+  note_pass (walk, &pairs.pass,
+      &self->pair_stores[component - walk->layout->components], component,
+      component->width, pairs.in, pairs.out);
+  enqueue_noted (walk);
+  for (guint i = 0; i < walk->n_windows; i++)
+    gst_clconv_pairs_part (&pairs, field_window (walk, i, component));
 }
 
 /* @component is its plane's widest-spaced one. */
 static void
 copy_windows (const Walk *walk, const GstClconvComponent *component)
 {
-  GstClconvView src = field_view (walk, walk->src, component->plane);
-  GstClconvView dst = field_view (walk, walk->dst, component->plane);
+  GstClconvView src = field_view (walk, walk->src->planes[component->plane]);
+  GstClconvView dst = field_view (walk, walk->dst->planes[component->plane]);
   gsize step = component->step * walk->layout->sample_size;
 
   for (guint i = 0; i < walk->n_windows; i++) {
@@ -313,9 +260,9 @@ run_plane (const Walk *walk, const GstClconvPass *pass, gint plane)
 
   if (pass->copies) {
     copy_windows (walk, widest);
-  } else if (pass->needs_alpha_plane) {
+  } else if (walk->coverage || (pass->weighs_alpha && !pass->params.weights)) {
     /* Pairs write only the lanes that they filter. */
-    if (!pass->params.plain)
+    if (gst_clconv_pass_keeps_lanes (pass))
       copy_windows (walk, widest);
     for (gint c = 0; c < layout->n_components; c++) {
       const GstClconvComponent *component = &layout->components[c];
@@ -324,8 +271,9 @@ run_plane (const Walk *walk, const GstClconvPass *pass, gint plane)
         run_paired (walk, pass, component);
     }
   } else {
-    note_pass (walk, pass, widest, width, field_view (walk, walk->src, plane),
-        field_view (walk, walk->dst, plane));
+    note_pass (walk, pass, &walk->self->stores[plane], widest, width,
+        field_view (walk, walk->src->planes[plane]),
+        field_view (walk, walk->dst->planes[plane]));
   }
 }
 
@@ -344,6 +292,8 @@ run (Walk *walk, const GstClconvFilter *filter, GstClconvScan scan)
     whole.windows = &frame;
     whole.n_windows = 1;
   }
+  if (!gst_clconv_filter_is_blur (filter))
+    whole.coverage = NULL;
   whole.n_fields = scan == GST_CLCONV_SCAN_INTERLEAVED ? 2 : 1;
   for (gint p = 0; p < layout->n_planes; p++) {
     for (whole.field = 0; whole.field < whole.n_fields; whole.field++)
@@ -353,10 +303,10 @@ run (Walk *walk, const GstClconvFilter *filter, GstClconvScan scan)
 }
 
 void
-gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
-    const GstClconvFilter *filter, GstClconvScan scan,
-    const GstClconvImage *src, const GstClconvImage *dst,
-    const GstClconvRect *windows, guint n_windows)
+gst_clconv_convolver_enqueue_isolated (GstClconvConvolver *self,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvImage *src, const GstClconvCoverage *coverage,
+    const GstClconvImage *dst, const GstClconvRect *windows, guint n_windows)
 {
   Walk walk = { .self = self,
     .batch = batch,
@@ -365,10 +315,21 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
     .layout = &self->layout,
     .src = src,
     .dst = dst,
+    .coverage = coverage,
     .windows = windows,
     .n_windows = n_windows };
 
   run (&walk, filter, scan);
+}
+
+void
+gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
+    const GstClconvFilter *filter, GstClconvScan scan,
+    const GstClconvImage *src, const GstClconvImage *dst,
+    const GstClconvRect *windows, guint n_windows)
+{
+  gst_clconv_convolver_enqueue_isolated (
+      self, batch, filter, scan, src, NULL, dst, windows, n_windows);
 }
 
 gboolean
@@ -393,27 +354,34 @@ gst_clconv_convolver_get_method (const GstClconvConvolver *self, gint plane)
 
 /* Some drivers finish compiling a kernel only when it is first launched, so
  * this filters a frame of one pixel. */
-void
-gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
-    const GstClconvFilter *filter, GstClconvScan scan)
+static void
+prepare (GstClconvConvolver *self, GstClconvBatch *batch,
+    const GstClconvFilter *filter, GstClconvScan scan, gboolean isolated)
 {
   GstClconvFilter general = GST_CLCONV_FILTER_INIT;
   GstClconvLayout pixel = self->layout;
   GstClconvImage src, dst;
+  GstClconvCoverage coverage;
   Walk walk = { .self = self,
     .batch = batch,
     .roles = GST_CLCONV_STAND_INS,
     .may_wait = TRUE,
     .layout = &pixel,
     .src = &src,
-    .dst = &dst };
+    .dst = &dst,
+    .coverage = isolated ? &coverage : NULL };
 
   gst_clconv_layout_set_size (&pixel, 1, 1);
   gst_clconv_layout_reserve (&pixel, batch, &self->trial[0], &src);
   gst_clconv_layout_reserve (&pixel, batch, &self->trial[1], &dst);
+  coverage = (GstClconvCoverage){ src.planes[0], src.planes[0] };
 
   run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+  general.kind = GST_CLCONV_FILTER_DISC;
+  run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
   general.kind = GST_CLCONV_FILTER_LAPLACIAN;
+  run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
+  general.kind = GST_CLCONV_FILTER_PIXELATE;
   run (&walk, &general, GST_CLCONV_SCAN_PROGRESSIVE);
 
   /* On a CPU that last step holds up every launch, even from another thread,
@@ -432,4 +400,18 @@ gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
   walk.roles = GST_CLCONV_ALL_ROLES;
   walk.choices = self->choices;
   run (&walk, filter, scan);
+}
+
+void
+gst_clconv_convolver_prepare (GstClconvConvolver *self, GstClconvBatch *batch,
+    const GstClconvFilter *filter, GstClconvScan scan)
+{
+  prepare (self, batch, filter, scan, FALSE);
+}
+
+void
+gst_clconv_convolver_prepare_isolated (GstClconvConvolver *self,
+    GstClconvBatch *batch, const GstClconvFilter *filter, GstClconvScan scan)
+{
+  prepare (self, batch, filter, scan, TRUE);
 }

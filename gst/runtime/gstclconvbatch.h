@@ -132,4 +132,6 @@ gboolean gst_clconv_batch_wait_for_service (GstClconvBatch *batch);
  * uses, which must then be given to gst_clconv_batch_hold(), not freed. */
 gboolean gst_clconv_batch_is_stuck (const GstClconvBatch *batch);
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstClconvScratch, gst_clconv_scratch_clear)
+
 G_END_DECLS

@@ -70,7 +70,7 @@ load_input (__global const Sample *from, int weights, const Params *p)
 {
   float16 values = to_floats (LOAD_SAMPLES (from), p);
 
-  return weights ? values * weights_of_vector (values, weights) : values;
+  return weights ? weigh_vector (values, weights) : values;
 }
 
 INLINE void
@@ -90,7 +90,7 @@ load_inputs (
   else if (p->weights == WEIGHTS_FIRST)
     load_weighted (to, rows, count, x, WEIGHTS_FIRST, p);
   else
-    load_weighted (to, rows, count, x, WEIGHTS_LAST, p);
+    load_weighted (to, rows, count, x, WEIGHTS_LATER, p);
 }
 
 INLINE void
@@ -260,7 +260,8 @@ component_at (int offset, const Item *item, const Own *own, const Params *p)
 {
   int step = STEP_OF (offset);
   __global const Axis *axis = &item->table->across[TWO_STEPS && offset % 2];
-  bool wanted = offset < step && !p->keep[(p->x0 + offset) % step];
+  bool wanted =
+      offset < step && (HAS_WEIGHTS (p) || !p->keep[(p->x0 + offset) % step]);
   Component component = {
     axis,
     step,

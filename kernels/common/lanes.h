@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "common/samples.h"
+#include "common/weights.h"
 
 #ifndef TAP_SPACE
 #define TAP_SPACE __global
@@ -71,18 +71,3 @@ map_sample (int sample, const Params *p)
   return map_lane (sample, step,
       step == MIN_STEP ? p->width : (p->width + 1) / 2, p->border);
 }
-
-/* What each of four samples is multiplied by before it is blurred, and what
- * the blurred ones are divided by after. */
-INLINE float4
-weights_of (float4 samples, int weights)
-{
-  if (weights == WEIGHTS_FIRST)
-    return (float4) (1.0f, samples.xxx);
-  if (weights == WEIGHTS_LAST)
-    return (float4) (samples.www, 1.0f);
-  return (float4) (samples.y, 1.0f, samples.w, 1.0f);
-}
-
-/* Below this, all that was summed is transparent. */
-#define MIN_WEIGHT 1e-30f

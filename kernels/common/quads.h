@@ -55,7 +55,7 @@ unpack_weighted (Quad quad, const Params *p)
 {
   float4 samples = unpack (quad, p);
 
-  return WEIGHTS ? samples * weights_of (samples, WEIGHTS) : samples;
+  return WEIGHTS ? weigh (samples, WEIGHTS) : samples;
 }
 
 /* Rounds and clamps @values, in which the peak is UNIT. */
@@ -109,11 +109,8 @@ finish (float4 sum, Quad source, int x, const Params *p)
 {
   float4 centre = unpack (source, p);
 
-  if (WEIGHTS) {
-    float4 weights = weights_of (sum, WEIGHTS);
-
-    sum = weights > MIN_WEIGHT ? sum * (1.0f / weights) : centre;
-  }
+  if (WEIGHTS)
+    sum *= 1.0f / weights_of (sum, WEIGHTS);
 
   float4 values = sum * FACTOR (gain, x) + FACTOR (bias, x);
 

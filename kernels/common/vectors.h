@@ -16,18 +16,22 @@ typedef ushort16 Samples;
 #endif
 
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define HAS_LOOSE_VECTORS
+typedef float4 __attribute__ ((aligned (4))) LooseQuad;
 typedef Samples __attribute__ ((aligned (SAMPLE_SIZE))) LooseSamples;
 typedef float16 __attribute__ ((aligned (4))) LooseFloats;
 #define CONVERT(values, type) __builtin_convertvector(values, type)
 #define LOAD_SAMPLES(from) (*(__global const LooseSamples *) (from))
 #define STORE_SAMPLES(values, to) (*(__global LooseSamples *) (to) = (values))
 #define LOAD_FLOATS(from) (*(__global const LooseFloats *) (from))
+#define LOAD_QUAD(from) (*(__global const LooseQuad *) (from))
 #define PREFETCH(address) __builtin_prefetch ((const void *) (size_t) (address))
 #else
 #define CONVERT(values, type) convert_##type (values)
 #define LOAD_SAMPLES(from) vload16 (0, from)
 #define STORE_SAMPLES(values, to) vstore16 (values, 0, to)
 #define LOAD_FLOATS(from) vload16 (0, from)
+#define LOAD_QUAD(from) vload4 (0, from)
 #define PREFETCH(address)
 #endif
 

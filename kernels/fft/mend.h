@@ -12,8 +12,10 @@
  *     |========|=======|========|   row y of these, and sums for column x of
  *     |        +-------+        |   the block, in rows y, y + MEND_ROWS, ...
  *     |  reach | block |        |
- *     |        +-------+        |   Rows that are all clear are skipped.
- *     +-------------------------+ */
+ *     |        +-------+        |   Rows that are all 0 are skipped.
+ *     +-------------------------+
+ *
+ * Pixels that find no alpha at all go round again, without weights. */
 
 #pragma once
 
@@ -60,9 +62,11 @@ typedef PIXEL (float) Sums;
 #define ITEM_ROWS (FFT_BLOCK / MEND_ROWS)
 #define ITEM_LOADS ((FFT_MAX_TAPS - 1 + FFT_BLOCK - 1) / FFT_BLOCK + 1)
 
-/* What the taps apply to at @x in @row, which is -1 for black. */
+/* What the taps apply to at @x in @row, which is -1 for black. If @plain,
+ * that is the colour alone. */
 INLINE Total
-load_weighted (__global const uchar *src, int x, int row, const Params *p)
+load_weighted (
+    __global const uchar *src, int x, int row, bool plain, const Params *p)
 {
   int column = map_index (x, p->width, p->border);
 #define BLACK(lane) p->black[lane]
@@ -71,7 +75,8 @@ load_weighted (__global const uchar *src, int x, int row, const Params *p)
       : ((__global const Pixel *) SOURCE_ROW (row))[column];
 
   pixel &= (Pixel) p->mask;
-#define WEIGHT(lane) (lane == ALPHA_LANE ? 1 : ALPHA_OF (pixel))
+#define WEIGHT(lane) \
+  (lane == ALPHA_LANE ? !plain : plain ? 1 : ALPHA_OF (pixel))
   return TO_TOTAL (pixel) * BY_LANE (Total, WEIGHT);
 }
 
@@ -97,9 +102,7 @@ INLINE Pixel
 finish_pixel (Sums sums, Pixel source, const Params *p)
 {
   float alpha = ALPHA_OF (sums);
-  Sums colours = alpha > MIN_WEIGHT
-      ? sums / alpha
-      : PIXEL (convert_float) (source & (Pixel) p->mask);
+  Sums colours = alpha > 0.0f ? sums / alpha : sums;
 
 #define RESULT(lane) \
   to_sample (lane == ALPHA_LANE ? alpha : colours.s##lane, lane, p)
@@ -150,44 +153,57 @@ __kernel
           << n;
   }
 
-  int rows = holds_for_any (faint, &flag, 1) ? height + 2 * f->reach_y : 0;
+  uint wanted = faint;
 
-  for (int first = 0; first < rows; first += MEND_ROWS) {
-    int row = map_index (top - f->reach_y + first + iy, p->rows, p->border);
-    Total own[ITEM_LOADS], total = 0;
+  NO_UNROLL
+  for (int plain = 0, turn = 1; plain < 2; plain++) {
+    int rows =
+        holds_for_any (wanted, &flag, turn++) ? height + 2 * f->reach_y : 0;
 
-    UNROLL
-    for (int i = 0; i < ITEM_LOADS; i++) {
-      int x = ITEM_LOADS * ix + i;
+    for (int first = 0; first < rows; first += MEND_ROWS) {
+      int row = map_index (top - f->reach_y + first + iy, p->rows, p->border);
+      Total own[ITEM_LOADS], total = 0;
 
-      if (x < width + 2 * f->reach_x && first + iy < rows)
-        total += load_weighted (src, left - f->reach_x + x, row, p);
-      own[i] = total;
-    }
-    shares[iy][ix] = total;
-
-    bool seen = holds_for_any (ALPHA_OF (total) != 0, &flag, first + 2);
-
-    if (seen) {
-      total = 0;
-      for (int i = 0; i < ix; i++)
-        total += shares[iy][i];
-      if (ix == 0)
-        totals[iy][0] = 0;
       UNROLL
-      for (int i = 0; i < ITEM_LOADS; i++)
-        totals[iy][ITEM_LOADS * ix + i + 1] = total + own[i];
+      for (int i = 0; i < ITEM_LOADS; i++) {
+        int x = ITEM_LOADS * ix + i;
+
+        if (x < width + 2 * f->reach_x && first + iy < rows)
+          total += load_weighted (src, left - f->reach_x + x, row, plain, p);
+        own[i] = total;
+      }
+      shares[iy][ix] = total;
+
+      bool seen = holds_for_any (any (total != 0), &flag, turn++);
+
+      if (seen) {
+        total = 0;
+        for (int i = 0; i < ix; i++)
+          total += shares[iy][i];
+        if (ix == 0)
+          totals[iy][0] = 0;
+        UNROLL
+        for (int i = 0; i < ITEM_LOADS; i++)
+          totals[iy][ITEM_LOADS * ix + i + 1] = total + own[i];
+      }
+      barrier (CLK_LOCAL_MEM_FENCE);
+
+      UNROLL
+      for (int n = 0; n < ITEM_ROWS; n++) {
+        int tap_row = first - iy - n * MEND_ROWS;
+        int end = min (MEND_ROWS, 2 * f->reach_y + 1 - tap_row);
+
+        for (int i = max (-tap_row, 0); seen && (wanted >> n & 1) && i < end;
+             i++)
+          sums[n] += sum_spans (&totals[i][ix], tables, tap_row + i);
+      }
     }
-    barrier (CLK_LOCAL_MEM_FENCE);
+    if (rows == 0)
+      break;
 
     UNROLL
-    for (int n = 0; n < ITEM_ROWS; n++) {
-      int tap_row = first - iy - n * MEND_ROWS;
-      int end = min (MEND_ROWS, 2 * f->reach_y + 1 - tap_row);
-
-      for (int i = max (-tap_row, 0); seen && (faint >> n & 1) && i < end; i++)
-        sums[n] += sum_spans (&totals[i][ix], tables, tap_row + i);
-    }
+    for (int n = 0; n < ITEM_ROWS; n++)
+      wanted &= ~((ALPHA_OF (sums[n]) > 0.0f) << n);
   }
 
   UNROLL

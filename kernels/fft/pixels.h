@@ -21,6 +21,7 @@ typedef struct {
   __global const Tables *tables;
   const Params *p;
   const Fft *f;
+  bool only_clear; /* write only where the summed alpha is 0 */
 } Plane;
 
 typedef struct {

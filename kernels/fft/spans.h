@@ -146,16 +146,18 @@ find_seen (
   }
 }
 
-/* @alphas are the transform's sums, and become exact where they are faint. */
-INLINE void
+/* @alphas are the transform's sums, and become exact where they are faint.
+ * Returns whether any is 0. */
+INLINE bool
 mend_tile (__global Total *totals, __global float16 *alphas, const Plane *plane,
     const Tile *tile)
 {
   const Params *p = plane->p;
   ushort faint[SIDE / SPAN_ROWS], seen[SIDE / SPAN_ROWS];
+  bool clear = false;
 
   if (!find_faint (faint, alphas, tile, plane->f->faint))
-    return;
+    return false;
 
   NO_UNROLL
   for (int i = 0; i < STEP_EVEN; i++) {
@@ -183,17 +185,17 @@ mend_tile (__global Total *totals, __global float16 *alphas, const Plane *plane,
 
           if (i == 0) {
             *alpha = sums[y - top];
+            clear |= least_of (*alpha) <= 0.0f;
             continue;
           }
 
           Target target = target_of (plane, tile, y, lane);
-          float16 colours = *alpha > MIN_WEIGHT
-              ? sums[y - top] / *alpha
-              : to_floats (BITS (load_source (&target, v)));
+          float16 colours = *alpha > 0.0f ? sums[y - top] / *alpha : 0.0f;
 
           store_codes (to_codes (colours, &finish), &target, v);
         }
       }
     }
   }
+  return clear;
 }

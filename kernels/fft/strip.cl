@@ -210,7 +210,10 @@ write_line (__global const float16 *line, __global float16 *alphas,
   Target target = target_of (plane, tile, y, lane);
   float restored = MIDDLE * plane->f->tap_sum;
   bool is_alpha = WEIGHTED && lane == ALPHA_LANE, weighted = WEIGHTED;
+  bool only_clear = STEP_EVEN % 2 == 0 && plane->only_clear;
+  Target written = target;
 
+  written.source = target.samples;
   prefetch_samples (target_of (plane, tile, y + ROWS_AHEAD, lane).samples,
       target.width * target.step);
   NO_UNROLL
@@ -221,7 +224,12 @@ write_line (__global const float16 *line, __global float16 *alphas,
       alphas[v] = sums;
     else if (weighted)
       sums /= alphas[v] > 1.0f ? alphas[v] : 1.0f;
-    store_codes (to_codes (sums, &finish), &target, v);
+
+    uint16 codes = to_codes (sums, &finish);
+
+    if (only_clear)
+      codes = alphas[v] > 0.0f ? load_source (&written, v) : codes;
+    store_codes (codes, &target, v);
   }
 }
 
@@ -244,39 +252,64 @@ write_rows (
   }
 }
 
+/* Returns false, having written nothing, for an alpha that is all 0. */
+SHARED bool
+filter_lane (__global Scratch *own, __global const Complex *spectrum,
+    const Plane *plane, const Tile *tiles, int lane)
+{
+  const Params *p = plane->p;
+
+  if (!read_rows (own, plane, tiles, lane) && WEIGHTED && lane == ALPHA_LANE)
+    return false;
+
+  NO_UNROLL
+  for (int v = 0; v < VECTORS; v++)
+    filter_column (own->points + v * FFT_STRIP_ROWS,
+        spectrum + v * FFT_STRIP_ROWS, plane->tables);
+  write_rows (own, plane, tiles, lane);
+  return true;
+}
+
 SHARED void
 filter_pair (__global Scratch *own, __global const Complex *spectrum,
     const Plane *plane, const Tile *tiles)
 {
   const Params *p = plane->p;
   const Fft *f = plane->f;
-  bool clear = false;
+  bool all_clear = false, some_clear = false;
 
   NO_UNROLL
   for (int n = 0; n < N_COMPONENTS; n++) {
     int lane = WEIGHTED ? (ALPHA_LANE + n) % STEP_EVEN : LANE_OF (n);
     bool kept = STEP > 1 && p->keep[lane];
 
-    /* Where all within reach is clear, the picture stays as it is. */
-    if (!kept && !clear)
-      clear = !read_rows (own, plane, tiles, lane) && WEIGHTED && n == 0;
-    if (kept || clear) {
+    if (!kept && !all_clear)
+      all_clear = !filter_lane (own, spectrum, plane, tiles, lane);
+    if (kept || (all_clear && n == 0)) {
       copy_lane (plane, &tiles[0], lane, !kept);
       copy_lane (plane, &tiles[1], lane, !kept);
-      continue;
     }
-
-    NO_UNROLL
-    for (int v = 0; v < VECTORS; v++)
-      filter_column (own->points + v * FFT_STRIP_ROWS,
-          spectrum + v * FFT_STRIP_ROWS, plane->tables);
-    write_rows (own, plane, tiles, lane);
   }
+  if (!WEIGHTED)
+    return;
 
   NO_UNROLL
-  for (int i = 0; WEIGHTED && !clear && i < 2; i++)
-    mend_tile (
+  for (int i = 0; !all_clear && i < 2; i++)
+    some_clear |= mend_tile (
         (__global Total *) own->points, own->alphas[i], plane, &tiles[i]);
+
+  /* Where no alpha is within reach, colour gets the plain blur. */
+  Params unweighted = *p;
+  Plane plain = *plane;
+
+  unweighted.weights = WEIGHTS_NONE;
+  plain.p = &unweighted;
+  plain.only_clear = some_clear;
+  NO_UNROLL
+  for (int lane = 0; (all_clear || some_clear) && lane < STEP_EVEN; lane++) {
+    if (lane != ALPHA_LANE && !p->keep[lane])
+      filter_lane (own, spectrum, &plain, tiles, lane);
+  }
 }
 
 /* One item makes the spectrum too, as a second kernel would be slow to build.

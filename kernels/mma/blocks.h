@@ -37,6 +37,8 @@ read_matrix (Left *matrix, __global const uint4 **from)
 #define HALVES(low, high) ((low) | (high) << 16)
 #define BOTH(bits) HALVES (bits, bits)
 
+#define ALPHA_BYTE (WEIGHTS == WEIGHTS_FIRST ? 0xffu : 0xff000000u)
+
 /* A pixel's even and odd samples, weighted as params.h says. */
 INLINE uint2
 weigh_pixel (uint pixel)
@@ -70,7 +72,7 @@ INLINE uint2
 quad_to_halves (Quad quad, const Params *p)
 {
 #if WEIGHTS
-  return weigh_pixel (quad);
+  return weigh_pixel (p->weights ? quad : quad | ALPHA_BYTE);
 #elif SAMPLE_SIZE == 1
   return (uint2) (quad & 0x00ff00ff, pick_bytes (quad, 0, 0x4341));
 #else
@@ -128,14 +130,34 @@ quad_place (int seat)
   return SPLIT ? seat / 4 * 4 : seat / 8 * 4 + (seat & 4) * 4;
 }
 
+/* A half cannot hold CLEAR_WEIGHT. So a warp notes the pixels that have no
+ * alpha within reach, in a bit each of @clear. If there are any, it goes round
+ * again with the weights off, and writes only those. */
+#define ROUNDS (WEIGHTS ? 2 : 1)
+
+/* Returns whether @round is needed. */
+INLINE bool
+start_round (int round, uint *clear, Part *part, Params *p)
+{
+  p->weights = round == 0 ? WEIGHTS : WEIGHTS_NONE;
+  if (round == 0) {
+    FOR_EACH (s, SEATS)
+      clear[s] = 0;
+    return true;
+  }
+  part->top = afresh (part->top);
+  return any_seat (clear);
+}
+
 /* Writes the two @blocks of sums, whose first row is @row of the group's. That
  * row's source lies @reach further down the tile. */
 INLINE void
 write_blocks (__global uchar *dst, const Sums *blocks, __local const Quad *tile,
-    int row, int reach, const Part *part, const Params *p)
+    int row, int reach, uint *clear, const Part *part, const Params *p)
 {
   FOR_EACH (n, 2) {
     Quad quads[SEATS];
+    uint bit = 1u << (2 * (ROW_STRIDE == 1 ? row / 8 : row) + n);
 
     FOR_EACH (s, PLAIN ? 0 : SEATS) {
       uint y = row + (SEAT (s) % 4 * 2 + n) * ROW_STRIDE + reach;
@@ -159,6 +181,10 @@ write_blocks (__global uchar *dst, const Sums *blocks, __local const Quad *tile,
         sum.xyz = (sum.xyz + sum.w) * COLOUR_CENTRE;
       quads[s] =
           PLAIN ? finish_plain (sum, 0, p) : finish (sum, quads[s], 0, p);
+      if (WEIGHTS && !p->weights)
+        quads[s] &= ~ALPHA_BYTE;
+      else if (WEIGHTS && (WEIGHTS == WEIGHTS_FIRST ? sum.x : sum.w) == 0.0f)
+        clear[s] |= bit;
     }
     if (!SPLIT)
       trade_pairs (quads);
@@ -166,7 +192,8 @@ write_blocks (__global uchar *dst, const Sums *blocks, __local const Quad *tile,
       int x = part->left + part->x + quad_place (SEAT (s));
       int y = part->top + row + (SEAT (s) % 4 * 2 + n) * ROW_STRIDE;
 
-      if (x < part->samples && y < part->piece.y1)
+      if (x < part->samples && y < part->piece.y1 &&
+          (!WEIGHTS || p->weights || clear[s] & bit))
         *(__global Quad *) (dst +
             (part->piece.dst_offset + y * part->piece.dst_pitch +
                 x * SAMPLE_SIZE)) = quads[s];

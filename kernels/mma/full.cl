@@ -52,7 +52,7 @@ MMA_KERNEL
 mma_full (MMA_ARGS)
 {
   DECLARE_TILE (tile);
-  const Part part = find_part (src, dst, table0, table1, table2, table3, all);
+  Part part = find_part (src, dst, table0, table1, table2, table3, all);
   const int steps = part.piece.steps_x, reach = part.piece.reach_y;
   __global const uint4 *next = part.matrices;
   Sums sums[ROW_STRIDE][2];
@@ -60,7 +60,7 @@ mma_full (MMA_ARGS)
 
   start_tile (tile, src, reach, &part);
 
-  const Params lanes = part.header->lanes;
+  Params lanes = part.header->lanes;
 
   FOR_EACH (i, BANDS)
     read_matrix (&band[i], &next);
@@ -70,14 +70,24 @@ mma_full (MMA_ARGS)
 
   __local const Quad *corner =
       tile + (MARGIN - REACH_ACROSS (steps) + part.x) / 4;
+  uint clear[SEATS];
 
-  FOR_EACH (r, ROW_STRIDE) {
-    FOR_EACH (b, 2)
-      start_sums (&sums[r][b], 0.0f);
-  }
+  FOR_EACH (round, ROUNDS) {
+    if (!start_round (round, clear, &part, &lanes))
+      return;
+    if (round > 0) {
+      next = part.matrices;
+      FOR_EACH (i, BANDS)
+        read_matrix (&band[i], &next);
+    }
+    FOR_EACH (r, ROW_STRIDE) {
+      FOR_EACH (b, 2)
+        start_sums (&sums[r][b], 0.0f);
+    }
 #pragma unroll 1
-  for (int k = 0; k < steps; k++)
-    add_step (sums, corner, k, 2 * reach + 1, band, &next, &lanes);
-  FOR_EACH (r, ROW_STRIDE)
-    write_blocks (dst, sums[r], tile, r, reach, &part, &lanes);
+    for (int k = 0; k < steps; k++)
+      add_step (sums, corner, k, 2 * reach + 1, band, &next, &lanes);
+    FOR_EACH (r, ROW_STRIDE)
+      write_blocks (dst, sums[r], tile, r, reach, clear, &part, &lanes);
+  }
 }

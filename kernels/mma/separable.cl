@@ -72,13 +72,13 @@ MMA_KERNEL
 mma_separable (MMA_ARGS)
 {
   DECLARE_TILE (tile);
-  const Part part = find_part (src, dst, table0, table1, table2, table3, all);
+  Part part = find_part (src, dst, table0, table1, table2, table3, all);
   __global const uint4 *next = part.matrices;
   Left across[STEPS_X * BANDS], down[STEPS_Y], rows[STEPS_Y][2];
 
   start_tile (tile, src, REACH (STEPS_Y), &part);
 
-  const Params lanes = part.header->lanes;
+  Params lanes = part.header->lanes;
   const float across_start = part.header->across_start;
   const float down_start = part.header->down_start;
 
@@ -92,22 +92,28 @@ mma_separable (MMA_ARGS)
 
   __local const Quad *corner =
       tile + (MARGIN - REACH_ACROSS (STEPS_X) + part.x) / 4;
+  uint clear[SEATS];
 
-  /* Unrolled whole: as a loop, NVIDIA's compiler makes it half as slow again.
-   */
-  FOR_EACH (step, INPUT_ROWS / SIDE) {
-    int row = (step - STEPS_Y + 1) * SIDE;
+  FOR_EACH (round, ROUNDS) {
+    if (!start_round (round, clear, &part, &lanes))
+      return;
 
-    if (!PTX && part.top + row >= part.piece.y1)
-      break;
-    filter_across (rows[step % STEPS_Y], corner + ROW_START (step * SIDE),
-        across, across_start, &lanes);
-    FOR_EACH (n, row < 0 ? 0 : 2) {
-      Sums sums[2];
+    /* Unrolled whole: as a loop, NVIDIA's compiler makes it half as slow again.
+     */
+    FOR_EACH (step, INPUT_ROWS / SIDE) {
+      int row = (step - STEPS_Y + 1) * SIDE;
 
-      filter_down (sums, rows, step + 1, down, n, down_start);
-      write_blocks (
-          dst, sums, tile, row + 8 * n, REACH (STEPS_Y), &part, &lanes);
+      if (!PTX && part.top + row >= part.piece.y1)
+        break;
+      filter_across (rows[step % STEPS_Y], corner + ROW_START (step * SIDE),
+          across, across_start, &lanes);
+      FOR_EACH (n, row < 0 ? 0 : 2) {
+        Sums sums[2];
+
+        filter_down (sums, rows, step + 1, down, n, down_start);
+        write_blocks (dst, sums, tile, row + 8 * n, REACH (STEPS_Y), clear,
+            &part, &lanes);
+      }
     }
   }
 }

@@ -107,6 +107,28 @@ from_neighbour (const uint *words, int s)
   return word;
 }
 
+/* Whether any seat's word is not 0. */
+INLINE bool
+any_seat (const uint *words)
+{
+  uint found;
+
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0;"
+               "vote.sync.any.pred p, p, -1; selp.u32 %0, 1, 0, p; }"
+               : "=r"(found)
+               : "r"(*words)
+               : "memory");
+  return found;
+}
+
+/* @value, but so that nothing that was worked out from it is kept for reuse. */
+INLINE int
+afresh (int value)
+{
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 /* Byte n of the result is the byte of @low and @high that digit n of @picks
  * names. */
 INLINE uint
@@ -167,6 +189,22 @@ INLINE uint
 from_neighbour (const uint *words, int s)
 {
   return words[s ^ 4];
+}
+
+INLINE bool
+any_seat (const uint *words)
+{
+  uint found = 0;
+
+  FOR_EACH (s, SEATS)
+    found |= words[s];
+  return found;
+}
+
+INLINE int
+afresh (int value)
+{
+  return value;
 }
 
 INLINE uint

@@ -4,6 +4,9 @@
 
 #pragma once
 
+/* Samples that an item takes at once. */
+#define PAIRS_RUN 8
+
 /* One component of a plane. */
 typedef struct {
   unsigned offset, pitch, step; /* bytes */
@@ -11,10 +14,12 @@ typedef struct {
 } GstClconvChannel;
 
 typedef struct {
-  GstClconvChannel colour, alpha, pairs;
+  /* An alpha or a coverage that has no width does not count. */
+  GstClconvChannel colour, alpha, coverage, pairs;
   unsigned mask;
   int shift;
+  int spare_bits; /* below a colour, in its 16 */
   int sub_x, sub_y;
-  unsigned alpha_divisor; /* makes a sum of alphas fit 16 bits */
-  int x0, y0, x1, y1;
+  unsigned alpha_factor, alpha_shift; /* make a sum of alphas fill 16 bits */
+  int x0, y0, x1;                     /* x0 is a multiple of PAIRS_RUN */
 } GstClconvPairParams;

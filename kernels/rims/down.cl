@@ -37,11 +37,9 @@ sample_at (Line line, int index)
 {
   uint sample = line.samples[index * COLUMNS];
 
-  if (WEIGHTS) {
-    uint alpha = line.alphas[index * COLUMNS];
-
-    sample *= line.weighted ? alpha : 1;
-  }
+  if (WEIGHTS)
+    return (line.weighted ? sample : 1) *
+        (line.alphas[index * COLUMNS] + CLEAR_WEIGHT);
   return sample;
 }
 

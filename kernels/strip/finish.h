@@ -171,17 +171,14 @@ write_line (const Output *out, __global const float *sums, int end,
   write_vectors (out, sums, i, end, lanes, p);
 }
 
-/* Divides colour by the blurred alpha. Where all was transparent, it stays. */
+/* Divides colour by the blurred alpha. */
 INLINE void
-unweight_line (const Output *out, __global float *sums, int end, int weights,
-    const Params *p)
+unweight_line (__global float *sums, int end, int weights)
 {
   for (int i = 0; i < end; i += 16) {
     __global float16 *sum = (__global float16 *) (sums + i);
-    float16 divisors = weights_of_vector (*sum, weights);
-    float16 source = to_floats (load_part (out->source + i, end - i), p);
 
-    *sum = divisors > MIN_WEIGHT ? *sum / divisors : source;
+    *sum /= weights_of_vector (*sum, weights);
   }
 }
 
@@ -191,8 +188,8 @@ finish_line (const Output *out, __global float *sums, int end,
     const Lanes *lanes, const Params *p)
 {
   if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
-    unweight_line (out, sums, end, WEIGHTS_FIRST, p);
+    unweight_line (sums, end, WEIGHTS_FIRST);
   else if (HAS_WEIGHTS (p))
-    unweight_line (out, sums, end, WEIGHTS_LAST, p);
+    unweight_line (sums, end, WEIGHTS_LATER);
   write_line (out, sums, end, lanes, p);
 }

@@ -49,7 +49,7 @@ weight_line (__global float *line, int length, int weights)
   for (int i = 0; i < length; i += 16) {
     __global float16 *floats = (__global float16 *) (line + i);
 
-    *floats *= weights_of_vector (*floats, weights);
+    *floats = weigh_vector (*floats, weights);
   }
 }
 
@@ -74,7 +74,7 @@ convert_row (__global float *to, __global const uchar *src, int y,
   if (HAS_WEIGHTS (p) && p->weights == WEIGHTS_FIRST)
     weight_line (to, strip->span, WEIGHTS_FIRST);
   else if (HAS_WEIGHTS (p))
-    weight_line (to, strip->span, WEIGHTS_LAST);
+    weight_line (to, strip->span, WEIGHTS_LATER);
 }
 
 INLINE void

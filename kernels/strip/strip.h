@@ -64,18 +64,8 @@ init_lanes (Lanes *lanes, const Params *p)
 /* Only layouts of two or four lanes can hold an alpha. */
 #define HAS_WEIGHTS(p) (!TWO_STEPS && STEP_EVEN % 2 == 0 && (p)->weights)
 
-/* As weights_of(), in a form that becomes one shuffle and one blend. */
-INLINE float16
-weights_of_vector (float16 samples, int weights)
-{
-  const int16 lane = (int16) (0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3);
-
-  if (STEP_EVEN == 2)
-    return (lane & 1) == 1 ? 1.0f : samples.s1133557799bbddff;
-  if (weights == WEIGHTS_FIRST)
-    return lane == 0 ? 1.0f : samples.s000044448888cccc;
-  return lane == 3 ? 1.0f : samples.s33337777bbbbffff;
-}
+/* Where the alpha is, unless it is first. */
+#define WEIGHTS_LATER (STEP_EVEN == 2 ? WEIGHTS_ODD : WEIGHTS_LAST)
 
 INLINE float16
 to_floats (Samples samples, const Params *p)

@@ -174,6 +174,13 @@ bench_check_pixels (const BenchWorkload *workload, BenchCheck check,
       bench_wide_suits (workload) ? SAMPLED_WIDE_ROWS : SAMPLED_BAND_ROWS;
   gint rows = MIN (check.all_rows ? BAND_ROWS : sampled_rows, height);
   gint bands = check.all_rows ? (height + rows - 1) / rows : SAMPLED_BANDS;
+
+  /* A band would cut cells short. */
+  if (workload->filter == BENCH_FILTER_PIXELATE) {
+    rows = height;
+    bands = 1;
+  }
+
   Checker checker = { workload, check, output, filter, rows, NULL };
   GThreadPool *pool = g_thread_pool_new (
       check_band, &checker, g_get_num_processors (), FALSE, NULL);

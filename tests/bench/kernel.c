@@ -4,6 +4,7 @@
  *
  *   family=NAME       as GST_CLCONV_KERNELS; the job is skipped if a method
  *                     that it forces cannot take the filter
+ *   isolate=true      weight by a coverage, which is whole
  *   build-only=true   build the programs and measure nothing
  */
 
@@ -20,6 +21,7 @@ typedef struct {
   GstClconvLayout layout;
   GstClconvFilter filter;
   GstClconvConvolver *convolver;
+  GstClconvCoverage coverage; /* has no mem unless the job isolates */
 } Subject;
 
 static GstClconvBorder
@@ -50,6 +52,8 @@ describe_filter (const BenchWorkload *workload, GstClconvMatrix *matrix)
     [BENCH_FILTER_FULL] = GST_CLCONV_FILTER_CUSTOM,
     [BENCH_FILTER_DISC] = GST_CLCONV_FILTER_DISC,
     [BENCH_FILTER_MOTION] = GST_CLCONV_FILTER_MOTION,
+    [BENCH_FILTER_PIXELATE] = GST_CLCONV_FILTER_PIXELATE,
+    [BENCH_FILTER_FILL] = GST_CLCONV_FILTER_FILL,
   };
   GstClconvFilter filter = GST_CLCONV_FILTER_INIT;
   gint radius = workload->size / 2;
@@ -59,6 +63,7 @@ describe_filter (const BenchWorkload *workload, GstClconvMatrix *matrix)
   filter.sigma = MIN (workload->sigma, GST_CLCONV_MAX_SIGMA);
   filter.radius = radius;
   filter.angle = workload->angle;
+  filter.cell_size = workload->size;
   filter.matrix = matrix;
   return filter;
 }
@@ -107,6 +112,21 @@ load_pictures (const Subject *subject, GstClconvBatch *batch, gsize size)
 }
 
 static void
+cover_all (Subject *subject, GstClconvBatch *batch, GstClconvScratch *scratch)
+{
+  guint pitch =
+      GST_CLCONV_ROUND_UP (2 * subject->layout.width, GST_CLCONV_ALIGNMENT);
+  gsize size = (gsize) pitch * subject->layout.height;
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_take (memset (g_malloc (size), 0xff, size), size);
+  GstClconvView view = { gst_clconv_batch_reserve (batch, scratch, size), 0,
+    pitch };
+
+  gst_clconv_batch_write_bytes (batch, view.mem, bytes);
+  subject->coverage = (GstClconvCoverage){ view, view };
+}
+
+static void
 enqueue (gpointer data, GstClconvBatch *batch, gint buffer)
 {
   Subject *subject = data;
@@ -114,8 +134,9 @@ enqueue (gpointer data, GstClconvBatch *batch, gint buffer)
 
   gst_clconv_layout_place (&subject->layout, subject->rig->in[buffer], &in);
   gst_clconv_layout_place (&subject->layout, subject->rig->out[buffer], &out);
-  gst_clconv_convolver_enqueue (subject->convolver, batch, &subject->filter,
-      GST_CLCONV_SCAN_PROGRESSIVE, &in, &out, NULL, 0);
+  gst_clconv_convolver_enqueue_isolated (subject->convolver, batch,
+      &subject->filter, GST_CLCONV_SCAN_PROGRESSIVE, &in,
+      subject->coverage.pixels.mem ? &subject->coverage : NULL, &out, NULL, 0);
 }
 
 static gboolean
@@ -191,14 +212,21 @@ bench_job_kernel (const GstStructure *job, GstStructure *result, GError **error)
   g_autoptr (GstClconvKernels) kernels = gst_clconv_kernels_new (rig.device);
   g_autoptr (GstClconvConvolver) convolver =
       gst_clconv_convolver_new (kernels, &subject.layout);
+  g_auto (GstClconvScratch) shares = { 0 };
   gdouble start = bench_seconds ();
   GstClconvBatch batch;
 
   subject.filter = describe_filter (workload, matrix);
   subject.convolver = convolver;
   gst_clconv_batch_init (&batch, rig.device, rig.queue);
-  gst_clconv_convolver_prepare (
-      convolver, &batch, &subject.filter, GST_CLCONV_SCAN_PROGRESSIVE);
+  if (bench_job_flag (job, "isolate")) {
+    cover_all (&subject, &batch, &shares);
+    gst_clconv_convolver_prepare_isolated (
+        convolver, &batch, &subject.filter, GST_CLCONV_SCAN_PROGRESSIVE);
+  } else {
+    gst_clconv_convolver_prepare (
+        convolver, &batch, &subject.filter, GST_CLCONV_SCAN_PROGRESSIVE);
+  }
   if (!bench_batch_finish (&batch, error))
     return FALSE;
   bench_result_set (result, "build-seconds", bench_seconds () - start);

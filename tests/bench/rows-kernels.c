@@ -128,6 +128,21 @@ add_scaling (BenchTable *table)
   }
 }
 
+static void
+add_hiding (BenchTable *table)
+{
+  static const gint cells[] = { 2, 3, 8, 16, 64, 256, 1024, 4096 };
+  gdouble target = table->cpu ? 0 : 3;
+
+  table_begin (table, "hiding", TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (cells); i++) {
+    add_against_copy (table, "pixelate", cells[i], target,
+        kernel_time (table, "kernel", "pixelate", cells[i]));
+  }
+  add_against_copy (
+      table, "fill", 1, target, kernel_time (table, "kernel", "fill", 1));
+}
+
 typedef struct {
   const gchar *name, *format, *border;
   gdouble bytes_per_pixel;
@@ -267,6 +282,7 @@ add_methods (BenchTable *table)
     for (const gint *size = filters[f].sizes; *size; size++) {
       for (const GstClconvMethod *const *m = gst_clconv_methods; *m; m++) {
         if (!((*m)->families >> table->family & 1) ||
+            (*m)->operation != GST_CLCONV_SUMS_OF_TAPS ||
             g_str_equal ((*m)->name, "naive"))
           continue;
 
@@ -287,6 +303,7 @@ bench_rows_add_kernels (BenchTable *table)
   add_kernels (table);
   add_large (table);
   add_scaling (table);
+  add_hiding (table);
   add_cliffs (table);
   add_limits (table);
   add_methods (table);

@@ -17,7 +17,8 @@ bench_wide_suits (const BenchWorkload *workload)
 {
   const GstVideoFormatInfo *format = workload->info.finfo;
 
-  return workload->size >= MIN_TAPS &&
+  return workload->filter < BENCH_FILTER_PIXELATE &&
+      workload->size >= MIN_TAPS &&
       !(GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format) && format->w_sub[1] > 0) &&
       (g_str_equal (workload->border, "replicate") ||
           g_str_equal (workload->border, "mirror"));
@@ -161,7 +162,7 @@ bench_wide_filter (
     .border = g_str_equal (workload->border, "mirror") ? REF_BORDER_MIRROR
                                                        : REF_BORDER_REPLICATE,
   };
-  const RefPlane *weights = NULL;
+  g_autoptr (RefPlane) weights = NULL;
 
   /* Backwards, as alpha comes last. */
   for (gint c = band->n_components - 1; c >= 0; c--) {
@@ -170,7 +171,7 @@ bench_wide_filter (
     source.step_x = component->step_x;
     source.step_y = component->step_y;
     filter_component (&source, c, top / source.step_y, weights, band);
-    if (component->name == 'a' && is_filtered (workload->filter, 'a'))
-      weights = component->plane;
+    if (component->name == 'a' && workload->filter != BENCH_FILTER_FULL)
+      weights = convolve (&source, c, NO_ALPHA, top, component->plane);
   }
 }

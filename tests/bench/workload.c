@@ -9,6 +9,7 @@
 #define MAX_SIDE 16384
 #define MAX_TAPS 2049
 #define MAX_FULL_SIZE 127
+#define MAX_CELL_SIZE 4096
 #define DEFAULT_ANGLE 30
 
 /* A wider blur turns noise into one grey, which a wrong filter gives too. */
@@ -114,6 +115,8 @@ read_filter (BenchWorkload *workload, const GstStructure *job)
     [BENCH_FILTER_FULL] = "full",
     [BENCH_FILTER_DISC] = "disc",
     [BENCH_FILTER_MOTION] = "motion",
+    [BENCH_FILTER_PIXELATE] = "pixelate",
+    [BENCH_FILTER_FILL] = "fill",
   };
   gint size = 2 * ceil (3 * DEFAULT_SIGMA) + 1;
 
@@ -129,6 +132,8 @@ read_filter (BenchWorkload *workload, const GstStructure *job)
   if (workload->filter == BENCH_FILTER_BOX)
     size = 2 * CLAMP (size, 0, MAX_TAPS) + 1;
   workload->size = size;
+  if (workload->filter >= BENCH_FILTER_PIXELATE)
+    return size >= 1 && size <= MAX_CELL_SIZE;
   return size >= 3 && size % 2 == 1 &&
       size <=
       (bench_workload_is_separable (workload) ? MAX_TAPS : MAX_FULL_SIZE);
@@ -249,6 +254,13 @@ bench_workload_properties (const BenchWorkload *workload)
     case BENCH_FILTER_MOTION:
       g_string_append_printf (text, "filter=motion radius=%d angle=", radius);
       append_double (text, workload->angle);
+      break;
+    case BENCH_FILTER_PIXELATE:
+      g_string_append_printf (
+          text, "filter=pixelate cell-size=%d", workload->size);
+      break;
+    case BENCH_FILTER_FILL:
+      g_string_append (text, "filter=fill");
       break;
   }
   return g_string_free (text, FALSE);

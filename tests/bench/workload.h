@@ -8,6 +8,7 @@
  *   sharpen=TAPS            the same Gaussian as an unsharp mask; or
  *   full=SIZE               a random square matrix that is not rank 1; or
  *   disc=SIZE, motion=SIZE  a shape that many pixels across; or
+ *   pixelate=SIZE, fill=1   cells of that size, or black; or
  *   box=RADIUS              with none of these, the default Gaussian
  *   angle=DEGREES           of motion; 30 if absent
  *   border=NAME
@@ -40,6 +41,8 @@ typedef enum {
   BENCH_FILTER_FULL,
   BENCH_FILTER_DISC,
   BENCH_FILTER_MOTION,
+  BENCH_FILTER_PIXELATE,
+  BENCH_FILTER_FILL,
 } BenchFilter;
 
 typedef struct {

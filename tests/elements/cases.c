@@ -96,6 +96,7 @@ change_settings (GstHarness *harness, const gchar *settings)
 {
   g_autofree gchar *all = g_strconcat (
       "kernel-x=1 kernel-y=1 filter=gaussian sigma=1.2 sigma-y=-1 radius=1 "
+      "cell-size=16 fill-color=0xff000000 "
       "angle=0 amount=1 divisor=0 bias=0 absolute=false flip=false "
       "border=mirror components=auto per-field=true stats=output "
       "region=frame ",

@@ -13,6 +13,7 @@ test_clconvolve = executable('test-clconvolve',
   'fft.c',
   'filters.c',
   'fixed.c',
+  'hiding.c',
   'memory.c',
   'methods.c',
   'mma.c',
@@ -21,8 +22,10 @@ test_clconvolve = executable('test-clconvolve',
   'suite.c',
   'sweep.c',
   'video.c',
+  'weights.c',
   export_dynamic: true,
-  dependencies: [cases_dep, dependency('gstreamer-controller-1.0', version: gst_req)])
+  dependencies: [cases_dep, elements_dep,
+    dependency('gstreamer-controller-1.0', version: gst_req)])
 
 subjects = [
   'accuracy',
@@ -33,6 +36,7 @@ subjects = [
   'fft',
   'filters',
   'fixed',
+  'hiding',
   'memory',
   'methods',
   'mma',
@@ -40,6 +44,7 @@ subjects = [
   'statistics',
   'sweep',
   'video',
+  'weights',
 ]
 foreach subject : subjects
   subject_env = test_env

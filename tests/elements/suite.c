@@ -125,6 +125,8 @@ clconvolve_suite (void)
     { "fixed", add_fixed_tests },
     { "filters", add_filter_tests },
     { "fft", add_fft_tests },
+    { "hiding", add_hiding_tests },
+    { "weights", add_weight_tests },
     { "video", add_video_tests },
     { "statistics", add_statistics_tests },
     { "control", add_control_tests },

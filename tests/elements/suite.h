@@ -24,6 +24,8 @@ void add_blocks_tests (TCase *tcase);
 void add_fixed_tests (TCase *tcase);
 void add_fft_tests (TCase *tcase);
 void add_filter_tests (TCase *tcase);
+void add_hiding_tests (TCase *tcase);
+void add_weight_tests (TCase *tcase);
 void add_video_tests (TCase *tcase);
 void add_statistics_tests (TCase *tcase);
 void add_control_tests (TCase *tcase);

@@ -107,6 +107,8 @@ typedef enum {
   KIND_EDGES,
   KIND_MATRIX,
   KIND_SEPARABLE,
+  KIND_FILL,
+  KIND_PIXELATE,
   N_KINDS,
   /* Each shape of tiled kernel is a program to build, so most cases use these.
    */
@@ -166,6 +168,14 @@ append_filter (GString *settings, GRand *rand, Kind kind)
       g_string_append_printf (settings, " filter=%s", PICK (rand, edges));
       append_number (settings, "divisor", g_rand_int_range (rand, 0, 9));
       append_number (settings, "bias", g_rand_double_range (rand, -20, 20));
+      break;
+    case KIND_FILL:
+      g_string_append_printf (
+          settings, " filter=fill fill-color=%u", g_rand_int (rand));
+      break;
+    case KIND_PIXELATE:
+      g_string_append_printf (settings, " filter=pixelate cell-size=%d",
+          (gint) random_size (rand, 1.9, 200));
       break;
     default:
       append_custom (settings, rand, kind);
@@ -231,7 +241,9 @@ GST_START_TEST (test_every_format)
 
     for (Kind kind = 0; kind < N_KINDS; kind++) {
       check_random (harness, __i__, rand, format,
-          __i__ == FAMILY_TILED ? KIND_MATRIX_4X5 + kind % 2 : kind);
+          __i__ == FAMILY_TILED && kind != KIND_PIXELATE
+              ? KIND_MATRIX_4X5 + kind % 2
+              : kind);
     }
   }
   if (__i__ == FAMILY_NAIVE)

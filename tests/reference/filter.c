@@ -33,9 +33,13 @@ kernel_run (
 RefFilter *
 ref_filter_new (void)
 {
-  RefFilter defaults = {
-    .sigma = 1.2, .sigma_y = -1, .radius = 1, .amount = 1, .per_field = TRUE
-  };
+  RefFilter defaults = { .sigma = 1.2,
+    .sigma_y = -1,
+    .radius = 1,
+    .amount = 1,
+    .cell_size = 16,
+    .fill_color = 0xff000000,
+    .per_field = TRUE };
 
   return g_memdup2 (&defaults, sizeof (defaults));
 }
@@ -59,7 +63,8 @@ is_sharpen (const RefFilter *filter)
 static gboolean
 is_blur (const RefFilter *filter)
 {
-  return filter->kind <= REF_MOTION && !is_sharpen (filter);
+  return (filter->kind <= REF_MOTION || filter->kind == REF_PIXELATE) &&
+      !is_sharpen (filter);
 }
 
 static gboolean
@@ -81,6 +86,8 @@ is_filtered (const RefFilter *filter, char name)
     return FALSE;
   if (filter->components[0])
     return strchr (filter->components, name) != NULL;
+  if (filter->kind == REF_FILL)
+    return TRUE;
   if (is_chroma (name))
     return is_blur (filter) || filter->kind == REF_CUSTOM;
   return name != 'a' || is_blur (filter);
@@ -157,30 +164,84 @@ alpha_under (const RefPlane *alpha, const RefComponent *component)
 }
 
 static RefPlane *
-blur (const RefFilter *filter, const RefPicture *picture,
-    const RefComponent *component)
+cell_means (const RefFilter *filter, const RefPicture *picture,
+    const RefComponent *component, const RefPlane *in)
 {
+  int size = (int) filter->cell_size, step_y = 1;
+
+  for (int c = 0; c < picture->n_components; c++) {
+    step_y = MAX (step_y, picture->components[c].step_y);
+    while (size % picture->components[c].step_x || size % step_y)
+      size++;
+  }
+
+  int width = size / component->step_x, height = size / component->step_y;
+  RefPlane *out = ref_plane_new (in->width, in->height);
+
+  if (filter->per_field && picture->scan == REF_ONE_FIELD)
+    height = (int) ceil (size / 2.0 / step_y) * step_y / component->step_y;
+
+  for (int top = 0; top < in->height; top += height) {
+    for (int left = 0; left < in->width; left += width) {
+      int w = MIN (width, in->width - left), h = MIN (height, in->height - top);
+      double sum = 0;
+
+      for (int i = 0; i < w * h; i++)
+        sum += REF_AT (in, left + i % w, top + i / w);
+      for (int i = 0; i < w * h; i++)
+        REF_AT (out, left + i % w, top + i / w) = sum / (w * h);
+    }
+  }
+  return out;
+}
+
+/* The blur of @in, which has @component's size. */
+static RefPlane *
+plain_blur (const RefFilter *filter, const RefPicture *picture,
+    const RefComponent *component, const RefPlane *in, double outside)
+{
+  if (filter->kind == REF_PIXELATE)
+    return cell_means (filter, picture, component, in);
+
   g_auto (Kernel) kernel = blur_kernel (filter, picture, component);
+
+  return kernel_run (&kernel, in, filter->border, outside);
+}
+
+/* @coverage may be NULL. */
+static RefPlane *
+blur (const RefFilter *filter, const RefPicture *picture,
+    const RefComponent *component, const RefPlane *coverage)
+{
   const RefPlane *in = component->plane;
   const RefPlane *alpha = ref_picture_plane (picture, 'a');
   double outside = black (picture, component->name);
+  gboolean by_alpha = alpha && alpha != in &&
+      (!filter->components[0] || is_filtered (filter, 'a'));
+  RefPlane *out = plain_blur (filter, picture, component, in, outside);
 
-  if (!alpha || alpha == in || !is_filtered (filter, 'a'))
-    return kernel_run (&kernel, in, filter->border, outside);
+  if (!by_alpha && !coverage)
+    return out;
 
-  g_autoptr (RefPlane) weighted = alpha_under (alpha, component);
+  double most = by_alpha ? peak (picture) : 1;
+  g_autoptr (RefPlane) weighted =
+      by_alpha ? alpha_under (alpha, component) : ref_plane_copy (coverage);
+
+  for (gsize i = 0; by_alpha && coverage && i < ref_plane_size (in); i++)
+    weighted->values[i] *= coverage->values[i];
+
   g_autoptr (RefPlane) weight =
-      kernel_run (&kernel, weighted, filter->border, peak (picture));
+      plain_blur (filter, picture, component, weighted, most);
 
   for (gsize i = 0; i < ref_plane_size (in); i++)
     weighted->values[i] *= in->values[i];
 
-  RefPlane *out =
-      kernel_run (&kernel, weighted, filter->border, outside * peak (picture));
+  g_autoptr (RefPlane) sum =
+      plain_blur (filter, picture, component, weighted, outside * most);
 
   for (gsize i = 0; i < ref_plane_size (in); i++) {
-    out->values[i] = weight->values[i] > 0 ? out->values[i] / weight->values[i]
-                                           : in->values[i];
+    if (weight->values[i] > 0)
+      out->values[i] = sum->values[i] / weight->values[i];
   }
   return out;
 }
@@ -189,14 +250,36 @@ static RefPlane *
 sharpen (const RefFilter *filter, const RefPicture *picture,
     const RefComponent *component)
 {
-  g_auto (Kernel) kernel = blur_kernel (filter, picture, component);
   const RefPlane *in = component->plane;
-  RefPlane *out = kernel_run (
-      &kernel, in, filter->border, black (picture, component->name));
+  RefPlane *out = blur (filter, picture, component, NULL);
 
   for (gsize i = 0; i < ref_plane_size (in); i++) {
     out->values[i] =
         in->values[i] + filter->amount * (in->values[i] - out->values[i]);
+  }
+  return out;
+}
+
+static RefPlane *
+fill (const RefFilter *filter, const RefPicture *picture,
+    const RefComponent *component)
+{
+  guint32 argb = (guint32) filter->fill_color;
+  double a = argb >> 24, r = argb >> 16 & 255, g = argb >> 8 & 255,
+         b = argb & 255;
+  double y =
+      picture->kr * r + (1 - picture->kr - picture->kb) * g + picture->kb * b;
+  const double values[] = { y, (b - y) / (1 - picture->kb) / 2,
+    (r - y) / (1 - picture->kr) / 2, r, g, b, a };
+  const char *names = "yuvrgba", name = component->name;
+  double range = picture->full_range || name == 'a'
+      ? peak (picture)
+      : ldexp (is_chroma (name) ? 224 : 219, picture->depth - 8);
+  RefPlane *out = ref_plane_copy (component->plane);
+
+  for (gsize i = 0; i < ref_plane_size (out); i++) {
+    out->values[i] = (name == 'a' ? 0 : black (picture, name)) +
+        range * values[strchr (names, name) - names] / 255;
   }
   return out;
 }
@@ -323,11 +406,13 @@ custom (const RefFilter *filter, const RefPicture *picture,
 
 static RefPlane *
 filter_component (const RefFilter *filter, const RefPicture *picture,
-    const RefComponent *component)
+    const RefComponent *component, const RefPlane *coverage)
 {
   if (is_filtered (filter, component->name)) {
+    if (filter->kind == REF_FILL)
+      return fill (filter, picture, component);
     if (is_blur (filter))
-      return blur (filter, picture, component);
+      return blur (filter, picture, component, coverage);
     if (is_sharpen (filter))
       return sharpen (filter, picture, component);
     if (is_edge (filter))
@@ -346,7 +431,8 @@ filter_component (const RefFilter *filter, const RefPicture *picture,
 }
 
 static RefPicture *
-filter_picture (const RefFilter *filter, const RefPicture *in)
+filter_picture (
+    const RefFilter *filter, const RefPicture *in, const RefPicture *coverage)
 {
   RefPicture *out = g_memdup2 (in, sizeof (RefPicture));
 
@@ -354,7 +440,8 @@ filter_picture (const RefFilter *filter, const RefPicture *in)
     const RefComponent *component = &in->components[c];
     /* A plane of one row has an empty second field. */
     RefPlane *plane = component->plane->height
-        ? filter_component (filter, in, component)
+        ? filter_component (filter, in, component,
+              coverage ? coverage->components[c].plane : NULL)
         : ref_plane_copy (component->plane);
 
     for (gsize i = 0; i < ref_plane_size (plane); i++)
@@ -397,20 +484,29 @@ put_field (RefPicture *frame, const RefPicture *field, int parity)
 }
 
 RefPicture *
-ref_filter_apply (const RefFilter *filter, const RefPicture *in)
+ref_filter_apply_isolated (
+    const RefFilter *filter, const RefPicture *in, const RefPicture *coverage)
 {
   if (in->scan != REF_INTERLEAVED || !filter->per_field)
-    return filter_picture (filter, in);
+    return filter_picture (filter, in, coverage);
 
   RefPicture *out = ref_picture_copy (in);
 
   for (int parity = 0; parity < 2; parity++) {
     g_autoptr (RefPicture) field = take_field (in, parity);
-    g_autoptr (RefPicture) filtered = filter_picture (filter, field);
+    g_autoptr (RefPicture) shares =
+        coverage ? take_field (coverage, parity) : NULL;
+    g_autoptr (RefPicture) filtered = filter_picture (filter, field, shares);
 
     put_field (out, filtered, parity);
   }
   return out;
+}
+
+RefPicture *
+ref_filter_apply (const RefFilter *filter, const RefPicture *in)
+{
+  return ref_filter_apply_isolated (filter, in, NULL);
 }
 
 double

@@ -77,6 +77,7 @@ typedef struct {
 typedef struct {
   int depth;
   gboolean full_range;
+  double kr, kb; /* the shares of red and blue in luma */
   RefScan scan;
   int n_components;
   RefComponent components[4];
@@ -101,6 +102,8 @@ typedef enum {
   REF_LAPLACIAN,
   REF_IDENTITY,
   REF_CUSTOM,
+  REF_PIXELATE,
+  REF_FILL,
 } RefFilterKind;
 
 /* clconvolve's filter properties. It owns its planes. */
@@ -111,6 +114,8 @@ typedef struct {
   double radius;
   double angle;
   double amount;
+  double cell_size;
+  double fill_color;
   RefPlane *kernel;   /* if NULL, the next two are used */
   RefPlane *kernel_x; /* a row, or NULL for 1 */
   RefPlane *kernel_y; /* a column, or NULL for 1 */
@@ -131,6 +136,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RefFilter, ref_filter_free)
 
 /* The exact result: clamped, but not rounded. */
 RefPicture *ref_filter_apply (const RefFilter *filter, const RefPicture *in);
+/* The same where a blur also weights each sample by the one in its place in
+ * @coverage, from 0 to 1. NULL is all 1. */
+RefPicture *ref_filter_apply_isolated (
+    const RefFilter *filter, const RefPicture *in, const RefPicture *coverage);
 
 /* sum(|k|) / |divisor|, which the error bound depends on. An upper limit for
  * sharpen. */

@@ -43,6 +43,11 @@ test_picture_new (const GstVideoInfo *info)
 
   picture->depth = GST_VIDEO_INFO_COMP_DEPTH (info, 0);
   picture->full_range = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255;
+  if (!gst_video_color_matrix_get_Kr_Kb (
+          info->colorimetry.matrix, &picture->kr, &picture->kb)) {
+    picture->kr = 0.299;
+    picture->kb = 0.114;
+  }
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED)
     picture->scan = REF_INTERLEAVED;
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)

@@ -7,7 +7,7 @@
 /* In the order of RefFilterKind and RefBorder. */
 static const gchar *const filter_names[] = { "gaussian", "box", "disc",
   "motion", "sharpen", "sobel", "scharr", "prewitt", "laplacian", "identity",
-  "custom", NULL };
+  "custom", "pixelate", "fill", NULL };
 static const gchar *const border_names[] = { "mirror", "reflect", "replicate",
   "wrap", "black", NULL };
 
@@ -120,6 +120,8 @@ set_one (RefFilter *filter, const gchar *name, const gchar *value)
     { "radius", .number = &filter->radius },
     { "angle", .number = &filter->angle },
     { "amount", .number = &filter->amount },
+    { "cell-size", .number = &filter->cell_size },
+    { "fill-color", .number = &filter->fill_color },
     { "divisor", .number = &filter->divisor },
     { "bias", .number = &filter->bias },
     { "absolute", .flag = &filter->absolute },

@@ -129,11 +129,11 @@ find_faint_alpha (const GstClconvPass *pass)
 {
   const GstClconvParams *params = &pass->params;
   guint opaque = params->black[params->weights == WEIGHTS_FIRST ? 0 : 3];
-  guint peak = opaque >> params->shift;
-  gdouble room = peak == G_MAXUINT16 ? 0.45 : 0.09;
+  gdouble room = 0.9 * gst_clconv_pass_get_tolerance (pass, 1);
 
   /* The tiled kernels compare it with an alpha that is already rounded. */
-  return opaque * 2 * SUM_ERROR * peak / room + 0.5 * (1 << params->shift);
+  return opaque * 2 * SUM_ERROR * params->peak / room +
+      0.5 * (1 << params->shift);
 }
 
 static void

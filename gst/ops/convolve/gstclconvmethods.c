@@ -10,6 +10,7 @@ extern const GstClconvMethod gst_clconv_fft_method;
 extern const GstClconvMethod gst_clconv_tiled_method;
 extern const GstClconvMethod gst_clconv_strip_method;
 extern const GstClconvMethod gst_clconv_naive_method;
+extern const GstClconvMethod gst_clconv_pixelate_method;
 
 const GstClconvMethod *const gst_clconv_methods[] = {
   &gst_clconv_mma_method,
@@ -20,6 +21,7 @@ const GstClconvMethod *const gst_clconv_methods[] = {
   &gst_clconv_tiled_method,
   &gst_clconv_strip_method,
   &gst_clconv_naive_method,
+  &gst_clconv_pixelate_method,
   NULL,
 };
 
@@ -69,7 +71,9 @@ find_objection (const GstClconvMethod *method, const GstClconvWork *work)
 
   /* What a forced method leaves goes to the stand-ins. */
   if (device->method && !g_str_equal (device->method, method->name))
-    return method->stands_in && !g_str_equal (device->method, "naive")
+    return method->stands_in &&
+            (!g_str_equal (device->method, "naive") ||
+                method->operation != GST_CLCONV_SUMS_OF_TAPS)
         ? NULL
         : "is not the one forced";
 
@@ -120,7 +124,8 @@ try_in_turn (const GstClconvWork *work, GstClconvRoles roles)
     GstClconvRoles role =
         method->stands_in ? GST_CLCONV_STAND_INS : GST_CLCONV_SPECIALISTS;
 
-    if (!(method->families >> work->batch->device->family & 1) ||
+    if (method->operation != work->pass->operation ||
+        !(method->families >> work->batch->device->family & 1) ||
         !(roles & role))
       continue;
     outcome.reasons[i] = find_objection (method, work);
@@ -156,6 +161,12 @@ log_news (
     if (outcome->reasons[i])
       g_string_append_printf (
           others, "; %s %s", gst_clconv_methods[i]->name, outcome->reasons[i]);
+  }
+  if (pass->operation == GST_CLCONV_CELL_MEANS) {
+    GST_CLCONV_SAY (METHOD, outcome->fell_back,
+        "plane %d, cells of %dx%d: %s%s", work->plane, pass->reach_x + 1,
+        pass->cell_y, method->name, others->str);
+    return;
   }
   GST_CLCONV_SAY (METHOD, outcome->fell_back, "plane %d, %s %dx%d taps%s: %s%s",
       work->plane, pass->params.separable ? "separable" : "full",

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The ways to enqueue a convolution, and the choice among them. */
+/* The ways to enqueue a filter, and the choice among them. */
 
 #pragma once
 
@@ -16,6 +16,7 @@ typedef enum {
 
 typedef struct {
   const gchar *name; /* also of its folder, and the start of its kernels' */
+  GstClconvOperation operation;
   guint families;
 
   /* NULL means always the best. It must not depend on a window's size, so that
@@ -26,7 +27,8 @@ typedef struct {
   /* FALSE if it has enqueued nothing, for want of a kernel or of room. */
   gboolean (*enqueue) (GstClconvWork *work);
 
-  /* One program takes every filter, and is built before the first frame. */
+  /* One program takes every pass of the operation, and is built before the
+   * first frame. */
   gboolean stands_in;
 } GstClconvMethod;
 

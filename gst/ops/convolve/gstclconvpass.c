@@ -145,23 +145,30 @@ check_filter (const GstClconvFilter *filter, const GstClconvLayout *layout,
   return selects;
 }
 
+/* A padding byte is filtered like its neighbours, and then kept. */
+static const GstClconvComponent *
+find_component (const GstClconvLayout *layout, gint plane, gint parity)
+{
+  const GstClconvComponent *component =
+      gst_clconv_layout_lane (layout, plane, parity);
+
+  return component ? component
+                   : gst_clconv_layout_lane (layout, plane, parity + 1);
+}
+
 /* Returns the sum of the taps if the filter is custom. */
 static gdouble
 set_taps (GstClconvPass *pass, const GstClconvFilter *filter,
     GstClconvScan scan, const GstClconvLayout *layout, gint plane)
 {
-  gint lanes = layout->planes[plane].lanes;
   gdouble sum = 0;
 
   pass->params.gradient =
       is_edge (filter) && filter->kind != GST_CLCONV_FILTER_LAPLACIAN;
   for (gint parity = 0; parity < 2; parity++) {
     const GstClconvComponent *component =
-        gst_clconv_layout_lane (layout, plane, parity);
+        find_component (layout, plane, parity);
 
-    /* A padding byte is filtered like its neighbours, and then kept. */
-    if (!component)
-      component = gst_clconv_layout_lane (layout, plane, (parity + 1) % lanes);
     pass->steps[parity] = component->step;
 
     if (parity == 1 && pass->steps[1] == pass->steps[0]) {
@@ -184,17 +191,50 @@ set_taps (GstClconvPass *pass, const GstClconvFilter *filter,
   return sum;
 }
 
+/* Returns whether each cell is one sample. */
+static gboolean
+set_cells (GstClconvPass *pass, const GstClconvFilter *filter,
+    GstClconvScan scan, const GstClconvLayout *layout, gint plane)
+{
+  const GstClconvComponent *chroma =
+      &layout->components[layout->n_components > 1];
+  gint size = CLAMP (filter->cell_size, 1, GST_CLCONV_MAX_CELL_SIZE);
+  gint width = GST_CLCONV_ROUND_UP (size, MAX (chroma->sub_x, chroma->sub_y));
+  gint height = scan == GST_CLCONV_SCAN_PROGRESSIVE
+      ? width
+      : GST_CLCONV_ROUND_UP (GST_CLCONV_DIV_UP (width, 2), chroma->sub_y);
+
+  for (gint parity = 0; parity < 2; parity++) {
+    const GstClconvComponent *component =
+        find_component (layout, plane, parity);
+
+    pass->cell_x[parity] = width / component->sub_x;
+    pass->cell_y = height / component->sub_y;
+  }
+  pass->operation = GST_CLCONV_CELL_MEANS;
+  pass->reach_x = MAX (pass->cell_x[0], pass->cell_x[1]) - 1;
+  pass->reach_y = pass->cell_y - 1;
+  pass->params.border = BORDER_REPLICATE; /* no cell crosses an edge */
+  return pass->reach_x == 0 && pass->reach_y == 0;
+}
+
 static void
 set_weights (GstClconvPass *pass, const GstClconvFilter *filter,
     const GstClconvLayout *layout, gint plane)
 {
   const GstClconvComponent *alpha = gst_clconv_layout_find (layout, 'a');
 
-  if (!gst_clconv_filter_is_blur (filter) || !is_selected (filter, alpha))
+  /* Left to itself, sharpen copies the alpha that it weights by. */
+  gboolean weighs = filter->kind == GST_CLCONV_FILTER_SHARPEN
+      ? !filter->components || is_selected (filter, alpha)
+      : gst_clconv_filter_is_blur (filter) && is_selected (filter, alpha);
+
+  if (!alpha || !weighs)
     return;
   if (alpha->plane != plane) {
-    pass->needs_alpha_plane = TRUE;
+    pass->weighs_alpha = TRUE;
   } else if (alpha->step == 4) {
+    pass->weighs_alpha = TRUE;
     pass->params.weights = alpha->first == 0 ? WEIGHTS_FIRST : WEIGHTS_LAST;
     pass->params.plain = FALSE;
   }
@@ -224,11 +264,6 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
         .peak = peak,
         .border = actual.border },
   };
-  if (actual.kind == GST_CLCONV_FILTER_PIXELATE) {
-    g_set_error_literal (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
-        "No method takes pixelate");
-    return FALSE;
-  }
   if (!check_filter (&actual, layout, error))
     return FALSE;
 
@@ -238,6 +273,9 @@ gst_clconv_pass_init (GstClconvPass *pass, const GstClconvFilter *filter,
   for (gint parity = 0; parity < 2; parity++)
     single &= is_single_tap (pass->first[parity]) &&
         is_single_tap (pass->second[parity]);
+
+  if (actual.kind == GST_CLCONV_FILTER_PIXELATE)
+    single = set_cells (pass, &actual, scan, layout, plane);
 
   pass->copies = TRUE;
   for (gint i = 0; i < 4; i++) {
@@ -269,18 +307,32 @@ gst_clconv_pass_clear (GstClconvPass *pass)
 GstClconvPass
 gst_clconv_pass_for_pairs (const GstClconvPass *pass, gint lane, guint opaque)
 {
+  const GstClconvParams *own = &pass->params;
+  gint parity = lane % 2, spare_bits = 16 - pass->depth;
+  guint black = own->black[lane] >> own->shift << spare_bits;
+  Lane colour = { .gain = (gdouble) own->gain[lane] * own->mask,
+    .centre = (gdouble) own->centre[lane] * own->mask };
   GstClconvPass pairs = *pass;
-  guint black = pass->params.black[lane] >> pass->params.shift;
 
-  pairs.needs_alpha_plane = FALSE;
-  pairs.sample_size = pairs.steps[0] = pairs.steps[1] = 2;
+  pairs.depth = 16;
+  pairs.spare_bits = spare_bits;
+  pairs.sample_size = 2;
   pairs.params.mask = G_MAXUINT16;
   pairs.params.peak = G_MAXUINT16;
   pairs.params.shift = 0;
   pairs.params.weights = WEIGHTS_ODD;
   pairs.params.plain = FALSE;
-  for (gint i = 0; i < 4; i++)
-    set_lane (&pairs.params, i, &(Lane){ .gain = 1 }, i % 2 ? opaque : black);
+  for (gint i = 0; i < 2; i++) {
+    pairs.steps[i] = 2;
+    pairs.first[i] = pass->first[parity];
+    pairs.second[i] = pass->second[parity];
+    pairs.cell_x[i] = pass->cell_x[parity];
+    pairs.params.down_sums[i] = own->down_sums[parity];
+    set_lane (&pairs.params, 2 * i, &colour, black);
+    set_lane (&pairs.params, 2 * i + 1, &(Lane){ .gain = 1 }, opaque);
+  }
+  if (pass->operation == GST_CLCONV_SUMS_OF_TAPS)
+    pairs.reach_x = pairs.first[0]->width / 2;
   return pairs;
 }
 
@@ -299,9 +351,12 @@ gst_clconv_pass_get_tolerance (const GstClconvPass *pass, gdouble gain)
   gain = gain * factor + centre;
 
   /* A gain of just 4 may have been rounded either way. */
-  gdouble codes = gain > 3.999 ? ldexp (gain, pass->depth - 17)
-      : pass->depth == 16      ? 0.5
+  gint depth = pass->depth - pass->spare_bits;
+  gdouble codes = gain > 3.999 ? ldexp (gain, depth - 17)
+      : depth == 16            ? 0.5
                                : 0.1;
 
+  if (pass->spare_bits)
+    codes = ldexp (codes, pass->spare_bits) - 0.5;
   return (codes - TIE_BREAK) / factor;
 }

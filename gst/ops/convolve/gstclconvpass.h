@@ -15,19 +15,28 @@ G_BEGIN_DECLS
  * packed 4:2:2. */
 typedef GstClconvMatrix *GstClconvTaps[2];
 
+/* How a sample comes from those around it. A method takes one of these. */
+typedef enum {
+  GST_CLCONV_SUMS_OF_TAPS,
+  GST_CLCONV_CELL_MEANS,
+} GstClconvOperation;
+
 typedef struct {
   gboolean copies; /* the plane is unchanged; nothing else is set */
   guint serial;    /* differs between passes whose taps may differ */
   GstClconvFilterKind kind;
-  gboolean needs_alpha_plane; /* to weight the colour by */
+  GstClconvOperation operation;
+  gboolean weighs_alpha; /* within the plane, params.weights says so too */
 
   /* Separable: two rows, horizontal and vertical. Gradient: two matrices.
    * Otherwise one matrix. */
   GstClconvTaps first, second;
-  gint reach_x, reach_y; /* taps on the longer side of the centre */
+  gint reach_x, reach_y;  /* taps on the longer side of the centre */
+  gint cell_x[2], cell_y; /* of cell means, in a component's samples */
 
-  gint n_planes; /* of the frame */
-  gint depth;    /* of the components that are filtered */
+  gint n_planes;   /* of the frame */
+  gint depth;      /* of the components that are filtered */
+  gint spare_bits; /* the lowest of those, which are rounded off later */
   gint sample_size;
   gint steps[2];          /* STEP_EVEN and STEP_ODD in kernels/common/lanes.h */
   GstClconvParams params; /* those that hold for any picture and window */
@@ -39,7 +48,7 @@ gboolean gst_clconv_pass_init (GstClconvPass *pass,
     const GstClconvLayout *layout, gint plane, GError **error);
 void gst_clconv_pass_clear (GstClconvPass *pass);
 
-/* A blur @pass as it applies to pairs of @lane and an alpha that is @opaque at
+/* @pass as it applies to pairs of @lane and a weight that is @opaque at
  * most (kernels/pairs/pairs.cl). The result borrows the taps. */
 GstClconvPass gst_clconv_pass_for_pairs (
     const GstClconvPass *pass, gint lane, guint opaque);
@@ -47,6 +56,14 @@ GstClconvPass gst_clconv_pass_for_pairs (
 /* How far, in codes, a sum of taps may be off and still keep the bound in
  * docs/accuracy.md. @gain is the sum of the taps' magnitudes. */
 gdouble gst_clconv_pass_get_tolerance (const GstClconvPass *pass, gdouble gain);
+
+static inline gboolean
+gst_clconv_pass_keeps_lanes (const GstClconvPass *pass)
+{
+  const unsigned short *keep = pass->params.keep;
+
+  return keep[0] || keep[1] || keep[2] || keep[3];
+}
 
 static inline gint
 gst_clconv_pass_max_step (const GstClconvPass *pass)
