@@ -29,7 +29,8 @@ typedef GstClconvFftSpan Span;
 #define LEFT ((p->x0 + STEP - 1) / STEP)
 #define RIGHT (p->x1 / STEP)
 
-#define WEIGHTED (!TWO_STEPS && STEP_EVEN % 2 == 0 && p->weights)
+#define MAY_WEIGH (!TWO_STEPS && STEP_EVEN % 2 == 0)
+#define WEIGHTED (MAY_WEIGH && p->weights)
 #define ALPHA_LANE (p->weights == WEIGHTS_FIRST ? 0 : STEP_EVEN - 1)
 
 /* An index that is not constant would move the parameters to slow memory. */

@@ -12,15 +12,18 @@
  *     |========|=======|========|   row y of these, and sums for column x of
  *     |        +-------+        |   the block, in rows y, y + MEND_ROWS, ...
  *     |  reach | block |        |
- *     |        +-------+        |   Rows that are all 0 are skipped.
+ *     |        +-------+        |   Rows that are all clear are skipped.
  *     +-------------------------+
  *
- * Pixels that find no alpha at all go round again, without weights. */
+ * Pixels that find no alpha at all keep the plain blur that they were given. */
 
 #pragma once
 
 #include "common/vectors.h"
 #include "fft/components.h"
+
+/* Whether fft_back wrote a faint alpha in a pair of tiles. */
+#define HAS_FAINT(pair) (((__global int *) scratch)[pair])
 
 INLINE Sample
 to_sample (float sum, int lane, const Params *p)
@@ -32,7 +35,19 @@ to_sample (float sum, int lane, const Params *p)
   return SAMPLE_SIZE == 1 ? code : code << p->shift;
 }
 
-#if !TWO_STEPS && STEP_EVEN % 2 == 0
+/* Whether @mine holds for any item. @turn counts the calls, so that the flag
+ * need not be cleared. */
+INLINE bool
+holds_for_any (bool mine, __local int *flag, int turn)
+{
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (mine)
+    atomic_xchg (flag, turn);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  return *flag == turn;
+}
+
+#if MAY_WEIGH
 
 #define JOIN(a, b) a##b
 #define VECTOR(type, size) JOIN (type, size)
@@ -62,11 +77,9 @@ typedef PIXEL (float) Sums;
 #define ITEM_ROWS (FFT_BLOCK / MEND_ROWS)
 #define ITEM_LOADS ((FFT_MAX_TAPS - 1 + FFT_BLOCK - 1) / FFT_BLOCK + 1)
 
-/* What the taps apply to at @x in @row, which is -1 for black. If @plain,
- * that is the colour alone. */
+/* What the taps apply to at @x in @row, which is -1 for black. */
 INLINE Total
-load_weighted (
-    __global const uchar *src, int x, int row, bool plain, const Params *p)
+load_weighted (__global const uchar *src, int x, int row, const Params *p)
 {
   int column = map_index (x, p->width, p->border);
 #define BLACK(lane) p->black[lane]
@@ -75,8 +88,7 @@ load_weighted (
       : ((__global const Pixel *) SOURCE_ROW (row))[column];
 
   pixel &= (Pixel) p->mask;
-#define WEIGHT(lane) \
-  (lane == ALPHA_LANE ? !plain : plain ? 1 : ALPHA_OF (pixel))
+#define WEIGHT(lane) (lane == ALPHA_LANE ? 1 : ALPHA_OF (pixel))
   return TO_TOTAL (pixel) * BY_LANE (Total, WEIGHT);
 }
 
@@ -102,7 +114,7 @@ INLINE Pixel
 finish_pixel (Sums sums, Pixel source, const Params *p)
 {
   float alpha = ALPHA_OF (sums);
-  Sums colours = alpha > 0.0f ? sums / alpha : sums;
+  Sums colours = sums / alpha;
 
 #define RESULT(lane) \
   to_sample (lane == ALPHA_LANE ? alpha : colours.s##lane, lane, p)
@@ -110,16 +122,28 @@ finish_pixel (Sums sums, Pixel source, const Params *p)
   return bitselect (BY_LANE (Pixel, RESULT), source, BY_LANE (Pixel, KEEP));
 }
 
-/* Whether @mine holds for any item. @turn counts the calls, so that the flag
- * need not be cleared. */
+/* A quick look for alpha in the item's share of an area, which spares clear
+ * blocks the barriers of the sums. Borders are left to those. */
 INLINE bool
-holds_for_any (bool mine, __local int *flag, int turn)
+may_have_alpha (__global const uchar *src, int2 from, int2 to, const Params *p)
 {
-  barrier (CLK_LOCAL_MEM_FENCE);
-  if (mine)
-    atomic_xchg (flag, turn);
-  barrier (CLK_LOCAL_MEM_FENCE);
-  return *flag == turn;
+  Pixel bits = 0;
+
+  if (from.x < 0 || from.y < 0 || to.x > p->width || to.y > p->rows)
+    return true;
+
+#pragma unroll 2
+  for (int y = from.y + get_local_id (0) / FFT_BLOCK; y < to.y;
+       y += MEND_ROWS) {
+    UNROLL
+    for (int i = 0; i < ITEM_LOADS; i++) {
+      int x = from.x + i * FFT_BLOCK + get_local_id (0) % FFT_BLOCK;
+
+      if (x < to.x)
+        bits |= ((__global const Pixel *) SOURCE_ROW (y))[x];
+    }
+  }
+  return ALPHA_OF (bits) & p->mask;
 }
 
 /* Groups: blocks across, blocks down. */
@@ -139,7 +163,11 @@ __kernel
   int height = min (FFT_BLOCK, p->y1 - top);
   uint faint = 0; /* a bit for each of the item's pixels */
   Sums sums[ITEM_ROWS];
+  int pair_width = 2 * (FFT_TILED_SIDE - 2 * f->reach_x);
 
+  if (!HAS_FAINT ((left - LEFT) / pair_width) &&
+      !HAS_FAINT ((left - LEFT + width - 1) / pair_width))
+    return;
   if (get_local_id (0) == 0)
     flag = 0;
   UNROLL
@@ -153,64 +181,55 @@ __kernel
           << n;
   }
 
-  uint wanted = faint;
+  int2 reach = (int2) (f->reach_x, f->reach_y);
+  bool reached = holds_for_any (faint, &flag, 1) &&
+      may_have_alpha (src, (int2) (left, top) - reach,
+          (int2) (left + width, top + height) + reach, p);
+  int rows = holds_for_any (reached, &flag, 2) ? height + 2 * f->reach_y : 0;
 
-  NO_UNROLL
-  for (int plain = 0, turn = 1; plain < 2; plain++) {
-    int rows =
-        holds_for_any (wanted, &flag, turn++) ? height + 2 * f->reach_y : 0;
-
-    for (int first = 0; first < rows; first += MEND_ROWS) {
-      int row = map_index (top - f->reach_y + first + iy, p->rows, p->border);
-      Total own[ITEM_LOADS], total = 0;
-
-      UNROLL
-      for (int i = 0; i < ITEM_LOADS; i++) {
-        int x = ITEM_LOADS * ix + i;
-
-        if (x < width + 2 * f->reach_x && first + iy < rows)
-          total += load_weighted (src, left - f->reach_x + x, row, plain, p);
-        own[i] = total;
-      }
-      shares[iy][ix] = total;
-
-      bool seen = holds_for_any (any (total != 0), &flag, turn++);
-
-      if (seen) {
-        total = 0;
-        for (int i = 0; i < ix; i++)
-          total += shares[iy][i];
-        if (ix == 0)
-          totals[iy][0] = 0;
-        UNROLL
-        for (int i = 0; i < ITEM_LOADS; i++)
-          totals[iy][ITEM_LOADS * ix + i + 1] = total + own[i];
-      }
-      barrier (CLK_LOCAL_MEM_FENCE);
-
-      UNROLL
-      for (int n = 0; n < ITEM_ROWS; n++) {
-        int tap_row = first - iy - n * MEND_ROWS;
-        int end = min (MEND_ROWS, 2 * f->reach_y + 1 - tap_row);
-
-        for (int i = max (-tap_row, 0); seen && (wanted >> n & 1) && i < end;
-             i++)
-          sums[n] += sum_spans (&totals[i][ix], tables, tap_row + i);
-      }
-    }
-    if (rows == 0)
-      break;
+  for (int first = 0; first < rows; first += MEND_ROWS) {
+    int row = map_index (top - f->reach_y + first + iy, p->rows, p->border);
+    Total own[ITEM_LOADS], total = 0;
 
     UNROLL
-    for (int n = 0; n < ITEM_ROWS; n++)
-      wanted &= ~((ALPHA_OF (sums[n]) > 0.0f) << n);
+    for (int i = 0; i < ITEM_LOADS; i++) {
+      int x = ITEM_LOADS * ix + i;
+
+      if (x < width + 2 * f->reach_x && first + iy < rows)
+        total += load_weighted (src, left - f->reach_x + x, row, p);
+      own[i] = total;
+    }
+    shares[iy][ix] = total;
+
+    bool seen = holds_for_any (ALPHA_OF (total) != 0, &flag, first + 3);
+
+    if (seen) {
+      total = 0;
+      for (int i = 0; i < ix; i++)
+        total += shares[iy][i];
+      if (ix == 0)
+        totals[iy][0] = 0;
+      UNROLL
+      for (int i = 0; i < ITEM_LOADS; i++)
+        totals[iy][ITEM_LOADS * ix + i + 1] = total + own[i];
+    }
+    barrier (CLK_LOCAL_MEM_FENCE);
+
+    UNROLL
+    for (int n = 0; n < ITEM_ROWS; n++) {
+      int tap_row = first - iy - n * MEND_ROWS;
+      int end = min (MEND_ROWS, 2 * f->reach_y + 1 - tap_row);
+
+      for (int i = max (-tap_row, 0); seen && (faint >> n & 1) && i < end; i++)
+        sums[n] += sum_spans (&totals[i][ix], tables, tap_row + i);
+    }
   }
 
   UNROLL
   for (int n = 0; n < ITEM_ROWS; n++) {
     int y = top + iy + n * MEND_ROWS;
 
-    if (faint >> n & 1)
+    if (ALPHA_OF (sums[n]) > 0.0f)
       ((__global Pixel *) TARGET_ROW (y))[left + ix] = finish_pixel (
           sums[n], ((__global const Pixel *) SOURCE_ROW (y))[left + ix], p);
   }

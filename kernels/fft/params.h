@@ -25,6 +25,9 @@
 #define FFT_LINES 4
 #define FFT_GROUP (FFT_LINES * FFT_TILED_SIDE / FFT_TILED_RADIX)
 
+/* Ints at the start of the tiled scratch: one for each pair across a frame. */
+#define FFT_FLAGS 32
+
 /* Pixels on a side of the block that a group of fft_mend sums, and the rows
  * that it takes at once. */
 #define FFT_BLOCK 32
@@ -64,4 +67,5 @@ typedef struct {
   float tap_sum;      /* restores what centring took from the samples */
   float faint;        /* a summed alpha below this is too small to divide by */
   int spectrum_stage; /* from 1, in a launch that makes the spectrum */
+  int plain_under; /* in the round without weights, the alpha's lane; or -1 */
 } GstClconvFftParams;

@@ -9,6 +9,10 @@
  * [line][column % 4], so four lines or four columns are whole cache lines. Each
  * launch starts at the end that the last one left in the cache.
  *
+ * Under alpha weights, pairs in which the summed alpha is faint somewhere go a
+ * second round without weights, which writes the colour there. That is right
+ * where no alpha is within reach, and fft_mend corrects the rest.
+ *
  * Item 4 t + i of a group holds points t, t + 64, ... of its transform i. */
 
 typedef float Real;
@@ -27,6 +31,9 @@ typedef float Real;
 
 #define ITEM ((int) get_local_id (0) / FFT_LINES)
 #define WHICH ((int) get_local_id (0) % FFT_LINES)
+
+#define SECOND_ROUND (MAY_WEIGH && f->plain_under >= 0)
+#define IS_NEEDLESS (SECOND_ROUND && !HAS_FAINT (get_group_id (0)))
 
 #define KERNEL __kernel __attribute__ ((reqd_work_group_size (FFT_GROUP, 1, 1)))
 
@@ -97,7 +104,7 @@ point_at (__global float *scratch, int line, uint column, const Params *p,
 {
   uint block = get_group_id (0) * (SIDE / FFT_LINES) + column / FFT_LINES;
 
-  return (__global float2 *) scratch +
+  return (__global float2 *) (scratch + FFT_FLAGS) +
       ((block * count_lines (p, f) + line) * FFT_LINES + column % FFT_LINES);
 }
 
@@ -167,6 +174,10 @@ fft_across (FFT_ARGS)
   float re[RADIX], im[RADIX];
   Complex z[RADIX];
 
+  if (IS_NEEDLESS)
+    return;
+  if (WEIGHTED && line == 0 && ITEM == 0)
+    HAS_FAINT (get_group_id (0)) = 0;
   load_tile (re, src, left, y, lane, p, f);
   load_tile (im, src, left + step, y, lane, p, f);
   UNROLL
@@ -197,7 +208,7 @@ fft_down (FFT_ARGS)
   __global const float2 *factors = (__global const float2 *) spectrum +
       (block * FFT_LINES * SIDE + (uint) get_local_id (0));
 
-  for (int rows = p->y1 - p->y0; rows > 0; rows -= step) {
+  for (int rows = IS_NEEDLESS ? 0 : p->y1 - p->y0; rows > 0; rows -= step) {
     Complex z[RADIX];
 
     UNROLL
@@ -244,8 +255,9 @@ unweight (Complex *z, __local float2 *exchange, int lane, const Params *p)
   }
 }
 
-/* Writes the item's points of the tile whose output starts at column @left. */
-INLINE void
+/* Writes the item's points of the tile whose output starts at column @left.
+ * Returns whether any is a faint alpha. */
+INLINE bool
 store_tile (const float *sums, __global const uchar *src, __global uchar *dst,
     int left, int y, int lane, const Params *p, const Fft *f)
 {
@@ -263,17 +275,33 @@ store_tile (const float *sums, __global const uchar *src, __global uchar *dst,
     for (int k = 0; k < RADIX; k++)
       samples[k] = ITEMS * k < count ? source[ITEMS * k * STEP] : 0;
   }
+
+  uint wanted = 0, least = UINT_MAX;
+
   UNROLL
   for (int k = 0; k < RADIX; k++) {
-    if (ITEMS * k < count)
-      target[ITEMS * k * STEP] = samples[k];
+    bool is_wanted = ITEMS * k < count;
+
+    if (SECOND_ROUND && is_wanted)
+      is_wanted = lane != f->plain_under &&
+          target[ITEMS * k * STEP + f->plain_under - lane] < f->faint;
+    wanted |= is_wanted << k;
   }
+  UNROLL
+  for (int k = 0; k < RADIX; k++) {
+    if (wanted >> k & 1) {
+      target[ITEMS * k * STEP] = samples[k];
+      least = min (least, (uint) samples[k]);
+    }
+  }
+  return WEIGHTED && lane == ALPHA_LANE && least < f->faint;
 }
 
 /* Groups: pairs, lines of the window / 4. */
 KERNEL void
 fft_back (FFT_ARGS)
 {
+  __local int flag;
   __local float2 exchange[EXCHANGE];
   const Params *p = &params;
   const Fft *f = &fft;
@@ -286,11 +314,15 @@ fft_back (FFT_ARGS)
   float re[RADIX], im[RADIX];
   Complex z[RADIX];
 
+  if (IS_NEEDLESS)
+    return;
+  if (MAY_WEIGH && get_local_id (0) == 0)
+    flag = 0;
   UNROLL
   for (int k = 0; k < RADIX; k++)
     z[k] = from_pair (from[ITEMS * k * count_lines (p, f)]);
   transform (z, exchange, tables);
-  if (!TWO_STEPS && STEP_EVEN % 2 == 0)
+  if (MAY_WEIGH)
     unweight (z, exchange, lane, p);
 
   /* The parts are still swapped. */
@@ -299,10 +331,13 @@ fft_back (FFT_ARGS)
     re[k] = z[k].im;
     im[k] = z[k].re;
   }
-  if (y < p->y1) {
-    store_tile (re, src, dst, left, y, lane, p, f);
-    store_tile (im, src, dst, left + step, y, lane, p, f);
-  }
+
+  bool faint = y < p->y1 &&
+      (store_tile (re, src, dst, left, y, lane, p, f) |
+          store_tile (im, src, dst, left + step, y, lane, p, f));
+
+  if (MAY_WEIGH && holds_for_any (faint, &flag, 1) && get_local_id (0) == 0)
+    atomic_or (&HAS_FAINT (get_group_id (0)), 1);
 }
 
 INLINE float

@@ -153,8 +153,27 @@ GST_START_TEST (test_faint_alpha)
       check_picture (harness, &info, in, filters[f]);
 
     test_plane_fill (alpha, 0);
-    expect_unchanged (harness, &info, in, filters[0]);
+    check_picture (harness, &info, in, filters[0]);
   }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
+/* Only the middle one of three pairs of tiles has a clear area, with blocks
+ * that lie well inside both it and the frame. */
+GST_START_TEST (test_clear_island)
+{
+  GstHarness *harness = start (__i__);
+  GstVideoInfo info = test_video_info (FORMAT (BGRA), 2100, 100);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+  RefPlane *alpha = ref_picture_plane (in, 'a');
+
+  test_plane_fill (alpha, 255);
+  for (gint y = 0; y < alpha->height; y++) {
+    for (gint x = 1016; x < 1300; x++)
+      REF_AT (alpha, x, y) = x == 1154 && y == 65;
+  }
+  check_picture (harness, &info, in, "filter=disc radius=3");
   test_harness_free (harness);
 }
 GST_END_TEST;
@@ -211,6 +230,7 @@ add_fft_tests (TCase *tcase)
   tcase_add_loop_test (tcase, test_hard_edges_at_16_bits, 0, FAMILY_NAIVE);
   tcase_add_loop_test (tcase, test_exact_results, 0, FAMILY_NAIVE);
   tcase_add_loop_test (tcase, test_faint_alpha, 0, FAMILY_NAIVE);
+  tcase_add_loop_test (tcase, test_clear_island, 0, FAMILY_NAIVE);
   tcase_add_loop_test (tcase, test_transformed_windows, 0, FAMILY_NAIVE);
   tcase_add_loop_test (tcase, test_animated_radius, 0, FAMILY_NAIVE);
 }

@@ -113,7 +113,14 @@ GST_START_TEST (test_transforms)
     GstVideoInfo info =
         test_video_info (cases[i].format, cases[i].width, cases[i].height);
     g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
+    RefPlane *alpha = ref_picture_plane (in, 'a');
     guint before = count_forced_launches ();
+
+    /* Faint, so that colours are summed again. */
+    if (alpha) {
+      test_plane_fill (alpha, 0);
+      alpha->values[ref_plane_size (alpha) - 2] = 1;
+    }
 
     /* A live change, as the trials of a start would take as long again. */
     check_case (harness, &info, "filter=identity", i);

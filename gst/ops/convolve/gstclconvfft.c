@@ -24,6 +24,9 @@
 
 #define MIN_LOCAL_MEMORY (32 * 1024)
 
+G_STATIC_ASSERT (
+    FFT_FLAGS * 2 * (FFT_TILED_SIDE - FFT_MAX_TAPS) >= GST_CLCONV_MAX_SIDE);
+
 extern const GstClconvMethod gst_clconv_strip_method;
 
 /* What the device has of one matrix of taps. */
@@ -215,35 +218,54 @@ count_line_groups (const Run *run, gint rows)
 static gsize
 measure_scratch (const Run *run, gint rows)
 {
-  return sizeof (cl_float2) * FFT_TILED_SIDE * FFT_LINES *
+  return sizeof (cl_int) * FFT_FLAGS +
+      sizeof (cl_float2) * FFT_TILED_SIDE * FFT_LINES *
       count_line_groups (run, rows + 2 * run->fft.reach_y) *
       GST_CLCONV_DIV_UP (tiles_across (run), 2);
 }
 
 static void
-launch_tiled (const Run *run, gint rows)
+launch_transforms (const Run *run, gint rows)
 {
   const Kernels *kernels = run->kernels;
-  gsize pairs = GST_CLCONV_DIV_UP (tiles_across (run), 2);
+  GstClconvSize groups = { .x = GST_CLCONV_DIV_UP (tiles_across (run), 2) };
+
+  groups.y = count_line_groups (run, rows + 2 * run->fft.reach_y);
+  launch (run, kernels->across, groups, FFT_GROUP);
+  groups.y = count_line_groups (run, FFT_TILED_SIDE);
+  launch (run, kernels->down, groups, FFT_GROUP);
+  groups.y = count_line_groups (run, rows);
+  launch (run, kernels->back, groups, FFT_GROUP);
+}
+
+static gint
+find_alpha_lane (const GstClconvPass *pass)
+{
+  return pass->params.weights == WEIGHTS_FIRST ? 0 : pass->steps[0] - 1;
+}
+
+static void
+launch_tiled (const Run *run, gint rows)
+{
+  GstClconvWork *work = run->work;
 
   gst_clconv_batch_reserve (
-      run->work->batch, run->work->scratch, measure_scratch (run, rows));
-  launch (run, kernels->across,
-      (GstClconvSize){ .x = pairs,
-          .y = count_line_groups (run, rows + 2 * run->fft.reach_y) },
-      FFT_GROUP);
-  launch (run, kernels->down,
-      (GstClconvSize){
-          .x = pairs, .y = count_line_groups (run, FFT_TILED_SIDE) },
-      FFT_GROUP);
-  launch (run, kernels->back,
-      (GstClconvSize){ .x = pairs, .y = count_line_groups (run, rows) },
-      FFT_GROUP);
-  if (kernels->mend)
-    launch (run, kernels->mend,
-        (GstClconvSize){ .x = GST_CLCONV_DIV_UP (run->width, FFT_BLOCK),
-            .y = GST_CLCONV_DIV_UP (rows, FFT_BLOCK) },
-        mend_group (run->work->pass));
+      work->batch, work->scratch, measure_scratch (run, rows));
+  launch_transforms (run, rows);
+  if (!work->params.weights)
+    return;
+
+  GstClconvWork unweighted = *work;
+  Run plain = *run;
+
+  unweighted.params.weights = WEIGHTS_NONE;
+  plain.work = &unweighted;
+  plain.fft.plain_under = find_alpha_lane (work->pass);
+  launch_transforms (&plain, rows);
+  launch (run, run->kernels->mend,
+      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (run->width, FFT_BLOCK),
+          .y = GST_CLCONV_DIV_UP (rows, FFT_BLOCK) },
+      mend_group (work->pass));
 }
 
 static gint
@@ -338,6 +360,7 @@ enqueue (GstClconvWork *work)
       .fft = { .reach_x = matrix->width / 2,
           .reach_y = matrix->height / 2,
           .parity = parity,
+          .plain_under = -1,
           .faint = find_faint_alpha (pass) },
       .components = step / parities,
       .width =
