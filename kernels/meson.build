@@ -41,6 +41,8 @@ kernel_files = files(
   'rims/common.h',
   'rims/down.cl',
   'rims/params.h',
+  'regions/cover.h',
+  'regions/params.h',
   'stats/moments.cl',
   'stats/moments_params.h',
   'stats/reduce.h',

@@ -332,6 +332,18 @@ gst_clconv_convolver_enqueue (GstClconvConvolver *self, GstClconvBatch *batch,
       self, batch, filter, scan, src, NULL, dst, windows, n_windows);
 }
 
+void
+gst_clconv_convolver_swap_scratch (
+    GstClconvConvolver *one, GstClconvConvolver *other)
+{
+  GstClconvScratch scratch = one->scratch, pairs = one->pairs;
+
+  one->scratch = other->scratch;
+  one->pairs = other->pairs;
+  other->scratch = scratch;
+  other->pairs = pairs;
+}
+
 gboolean
 gst_clconv_convolver_only_copied (const GstClconvConvolver *self)
 {

@@ -51,6 +51,11 @@ void gst_clconv_convolver_enqueue_isolated (GstClconvConvolver *convolver,
     const GstClconvImage *src, const GstClconvCoverage *coverage,
     const GstClconvImage *dst, const GstClconvRect *windows, guint n_windows);
 
+/* Exchanges the large scratch buffers, so that convolvers that take turns on
+ * one queue need only one set. */
+void gst_clconv_convolver_swap_scratch (
+    GstClconvConvolver *one, GstClconvConvolver *other);
+
 /* Whether the last filter left every sample as it was. */
 gboolean gst_clconv_convolver_only_copied (const GstClconvConvolver *convolver);
 

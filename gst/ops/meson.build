@@ -17,8 +17,13 @@ ops_sources = files(
   'convolve/gstclconvwork.c',
   'gstclconvconvolver.c',
   'gstclconvlayout.c',
+  'regions/gstclconvblender.c',
   'regions/gstclconvcells.c',
+  'regions/gstclconvmaskstore.c',
   'regions/gstclconvregions.c',
+  'regions/gstclconvshare.c',
+  'regions/gstclconvsizes.c',
+  'regions/gstclconvwindows.c',
   'stats/gstclconvmoments.c',
   'stats/gstclconvsurvey.c',
 )

@@ -1,174 +1,316 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Lays one picture over another within ROIs, fading out around them. Each
- * work-group, of any size, takes one cell of one plane. The host lists the
- * cells and, for each, the ROIs that matter there (gstclconvcells.h).
+/* blend lays pictures over another as far as ROIs and masks cover it; weigh
+ * writes that coverage out. A work-group, of any size, takes one of the cells
+ * that the host lists (gstclconvcells.h).
  *
- * Defines: SAMPLE (uchar or ushort). */
+ * SAMPLE_SIZE  bytes to a sample
+ * ALIGNED      whether rows start at multiples of 16 bytes */
 
-/* GstClconvRect */
+#include "regions/cover.h"
+
+INLINE Samples
+load (__global const Sample *from)
+{
+#if !ALIGNED
+  return LOAD_SAMPLES (from);
+#elif SAMPLE_SIZE == 1
+  return as_uchar16 (*(__global const uint4 *) from);
+#else
+  return as_ushort16 ((uint8) (((__global const uint4 *) from)[0],
+      ((__global const uint4 *) from)[1]));
+#endif
+}
+
+INLINE void
+store (Samples values, __global Sample *to)
+{
+#if !ALIGNED
+  STORE_SAMPLES (values, to);
+#elif SAMPLE_SIZE == 1
+  *(__global uint4 *) to = as_uint4 (values);
+#else
+  ((__global uint4 *) to)[0] = as_uint4 (values.lo);
+  ((__global uint4 *) to)[1] = as_uint4 (values.hi);
+#endif
+}
+
+/* One plane of a cell, from its first sample. */
 typedef struct {
-  int x0, y0, x1, y1;
-} Roi;
+  __global uchar *start;
+  uint pitch;
+} Rows;
 
-/* GstClconvCell */
-typedef struct {
-  int x, y;
-  int first_entry, n_entries;
-  int covered, one_group;
-} Cell;
+#define ROW_OF(rows, row) \
+  ((__global Sample *) ((rows).start + (size_t) (row) * (rows).pitch))
 
-/* GstClconvRowOrder */
-enum {
-  ROWS_PROGRESSIVE,
-  ROWS_INTERLEAVED,
-  ROWS_TOP_FIELD,
-  ROWS_BOTTOM_FIELD
-};
+/* Some compilers fail on a private array with a variable index. */
+#define PICK(index, a, b, c, d) \
+  ((index) == 0 ? (a) : (index) == 1 ? (b) : (index) == 2 ? (c) : (d))
+#define PICK_FROM(index, array) \
+  PICK (index, (array)[0], (array)[1], (array)[2], (array)[3])
 
-/* BlendPlane on the host. A unit is one round of the plane's lanes. */
-typedef struct {
-  uint over_offset, over_pitch, dst_offset, dst_pitch; /* bytes */
-  int units, rows;
-  int cell_units, cell_rows;
-  int lanes, unit_pixels;
-  int lane_x[4], lane_width[4]; /* the pixels of a unit that a lane serves */
-  int uneven_lanes;             /* not all the same ones: packed 4:2:2 */
-  int sub_y, row_order, shift;
-} Plane;
-
-/* BlendGroup on the host. */
-typedef struct {
-  int cells, entries; /* where they start in the table, after the ROIs */
-  int first_roi, end_roi;
-  int feather;
-} Group;
-
-/* The first and the last row of the frame that a row of the plane serves. */
-static inline int2
-frame_rows (const Plane *plane, int row)
+INLINE Rows
+rows_in_cell (
+    __global uchar *plane, uint pitch, Shape shape, GstClconvCell cell)
 {
-  if (plane->row_order == ROWS_PROGRESSIVE)
-    return row * plane->sub_y + (int2) (0, plane->sub_y - 1);
+  Rows rows = { plane + (size_t) cell.y * shape->cell_rows * pitch +
+        cell.x * shape->cell_samples * SAMPLE_SIZE,
+    pitch };
 
-  int parity = plane->row_order == ROWS_BOTTOM_FIELD;
-
-  if (plane->row_order == ROWS_INTERLEAVED) {
-    parity = row & 1;
-    row >>= 1;
-  }
-  return 2 * (row * plane->sub_y + (int2) (0, plane->sub_y - 1)) + parity;
+  return rows;
 }
 
-/* A sample belongs to the nearest ROI, and of several to the first. Its weight
- * is 0 unless that ROI is in this group. */
-static inline float
-weight_at (__global const int *table, const Group *group, const Cell *cell,
-    int2 columns, int2 rows)
+/* The samples and rows of a cell that are within the plane. */
+INLINE int2
+size_in_plane (Shape shape, GstClconvCell cell)
 {
-  __global const Roi *rois = (__global const Roi *) table;
-  __global const int *entries = table + group->entries + cell->first_entry;
-  int reach = group->feather + 1;
-  int least = reach * reach, nearest = -1;
+  int2 full = (int2) (shape->cell_samples, shape->cell_rows);
+  int2 left =
+      (int2) (shape->samples, shape->rows) - (int2) (cell.x, cell.y) * full;
 
-  for (int i = 0; i < cell->n_entries && least > 0; i++) {
-    Roi roi = rois[entries[i]];
-    int dx = max (max (roi.x0 - columns.s1, columns.s0 - roi.x1 + 1), 0);
-    int dy = max (max (roi.y0 - rows.s1, rows.s0 - roi.y1 + 1), 0);
-
-    if (dx * dx + dy * dy < least) {
-      least = dx * dx + dy * dy;
-      nearest = entries[i];
-    }
-  }
-  if (nearest < group->first_roi || nearest >= group->end_roi)
-    return 0.0f;
-  return least == 0 ? 1.0f : 1.0f - sqrt ((float) least) / reach;
+  return left < full ? left : full;
 }
 
-static inline SAMPLE
-fade (SAMPLE under, SAMPLE over, float weight, int shift)
+INLINE void
+copy_plane (Rows over, Rows dst, int2 size)
 {
-  float from = under >> shift, to = over >> shift;
+  FOR_MY_SHARE (row, size.y, column, (size.x + 15) / 16)
+  {
+    __global Sample *from = ROW_OF (over, row), *to = ROW_OF (dst, row);
 
-  return (int) (from + (to - from) * weight + 0.5f) << shift;
-}
-
-/* The functions below do this item's share of units @x0..@x1 of one row. */
-
-static inline void
-copy_units (__global const SAMPLE *from, __global SAMPLE *to,
-    const Plane *plane, int x0, int x1)
-{
-  for (int i = x0 * plane->lanes + get_local_id (0); i < x1 * plane->lanes;
-       i += get_local_size (0))
-    to[i] = from[i];
-}
-
-/* ROIs may overlap, so only a lone item may take this short cut. */
-static inline void
-copy_rois (__global const SAMPLE *from, __global SAMPLE *to,
-    __global const int *table, const Plane *plane, const Group *group,
-    const Cell *cell, int x0, int x1, int2 rows)
-{
-  __global const int *entries = table + group->entries + cell->first_entry;
-  int pixels = plane->unit_pixels;
-
-  for (int i = 0; i < cell->n_entries; i++) {
-    Roi roi = ((__global const Roi *) table)[entries[i]];
-
-    if (rows.s1 >= roi.y0 && rows.s0 < roi.y1)
-      copy_units (from, to, plane, max (x0, roi.x0 / pixels),
-          min (x1, (roi.x1 + pixels - 1) / pixels));
-  }
-}
-
-static inline void
-weigh_units (__global const SAMPLE *from, __global SAMPLE *to,
-    __global const int *table, const Plane *plane, const Group *group,
-    const Cell *cell, int x0, int x1, int2 rows)
-{
-  for (int x = x0 + get_local_id (0); x < x1; x += get_local_size (0)) {
-    float weight = 0.0f;
-
-    for (int lane = 0; lane < plane->lanes; lane++) {
-      int i = x * plane->lanes + lane;
-
-      if (lane == 0 || plane->uneven_lanes)
-        weight = weight_at (table, group, cell,
-            x * plane->unit_pixels + plane->lane_x[lane] +
-                (int2) (0, plane->lane_width[lane] - 1),
-            rows);
-      if (weight == 1.0f)
+    if (column * 16 + 16 <= size.x) {
+      store (load (from + column * 16), to + column * 16);
+    } else {
+      for (int i = column * 16; i < size.x; i++)
         to[i] = from[i];
-      else if (weight > 0.0f)
-        to[i] = fade (to[i], from[i], weight, plane->shift);
     }
   }
 }
 
-__kernel void
-blend (__global const uchar *restrict over, __global uchar *restrict dst,
-    __global const int *restrict table, Plane plane, Group group)
+/* For scalars and vectors alike. */
+#define CODE_OF(sample) ((sample) >> head->shift & head->peak)
+#define WEIGHED(weight, over_alpha, total) \
+  ((total) > 0 ? (weight) * (over_alpha) / (total) : (weight))
+
+INLINE Samples
+mix_vector (Head head, Samples under, Samples over, int16 shares)
 {
-  Cell cell = ((__global const Cell *) (table + group.cells))[get_group_id (0)];
-  int x0 = cell.x * plane.cell_units, y0 = cell.y * plane.cell_rows;
-  int x1 = min (x0 + plane.cell_units, plane.units);
-  int y1 = min (y0 + plane.cell_rows, plane.rows);
-  bool hard_edges = cell.one_group && group.feather == 0 && !plane.uneven_lanes;
+  int16 kept = CONVERT (under, int16), laid = CONVERT (over, int16);
+  float16 from = CONVERT (CODE_OF (kept), float16);
+  float16 to = CONVERT (CODE_OF (laid), float16);
+  float16 weights = CONVERT (shares, float16) * (1.0f / WHOLE);
 
-  for (int y = y0 + get_local_id (1); y < y1; y += get_local_size (1)) {
-    __global const SAMPLE *from = (__global const SAMPLE *) (over +
-        plane.over_offset + (size_t) y * plane.over_pitch);
-    __global SAMPLE *to = (__global SAMPLE *) (dst + plane.dst_offset +
-        (size_t) y * plane.dst_pitch);
-    int2 rows = frame_rows (&plane, y);
+  if (head->alpha_lane >= 0) {
+    bool first = head->alpha_lane == 0;
+    float16 from_alpha =
+        first ? from.s000044448888cccc : from.s33337777bbbbffff;
+    float16 to_alpha = first ? to.s000044448888cccc : to.s33337777bbbbffff;
+    float16 total = weights * to_alpha +
+        CONVERT (WHOLE - shares, float16) * (1.0f / WHOLE) * from_alpha;
 
-    if (cell.one_group && cell.covered)
-      copy_units (from, to, &plane, x0, x1);
-    else if (hard_edges && get_local_size (0) == 1)
-      copy_rois (from, to, table, &plane, &group, &cell, x0, x1, rows);
-    else
-      weigh_units (from, to, table, &plane, &group, &cell, x0, x1, rows);
+    weights = (RAMP & 3) == head->alpha_lane
+        ? weights
+        : WEIGHED (weights, to_alpha, total);
   }
+
+  int16 mixed = CONVERT (from + (to - from) * weights + 0.5f, int16)
+      << head->shift;
+
+  return TO_SAMPLES (shares == 0 ? kept : shares == WHOLE ? laid : mixed);
+}
+
+/* The alpha of the pixels that a sample serves; @size is the cell's in pixels.
+ */
+INLINE float
+sum_alpha (Head head, Shape shape, Rows alpha, int2 size, int row, int index)
+{
+  int2 columns = served_columns (shape, index);
+  int sum = 0;
+
+  if (head->alpha_lane >= 0)
+    return CODE_OF (ROW_OF (alpha, row)[(index & ~3) + head->alpha_lane]);
+  for (int n = 0; n < shape->sub_y; n++) {
+    int y = served_row (head, shape, row, n);
+
+    while (y >= size.y)
+      y -= 1 + head->interleaved;
+    for (int i = 0; i < columns.s1; i++)
+      sum += CODE_OF (ROW_OF (alpha, y)[min (columns.s0 + i, size.x - 1)]);
+  }
+  return sum;
+}
+
+typedef struct {
+  Rows over, dst, over_alpha, dst_alpha;
+} Pictures;
+
+/* What the vectors leave: the ends of rows, rare patterns, and colour whose
+ * alpha is in another plane. */
+INLINE void
+mix_sample (Head head, int plane, GstClconvCell cell, Pictures in, int row,
+    int index, int share)
+{
+  __global Sample *target = ROW_OF (in.dst, row) + index;
+  Sample over = ROW_OF (in.over, row)[index];
+  float weight = share * (1.0f / WHOLE);
+  bool is_alpha = head->alpha_lane >= 0 ? (index & 3) == head->alpha_lane
+                                        : plane == head->alpha_plane;
+
+  if (share == WHOLE) {
+    *target = over;
+    return;
+  }
+  if (head->alpha_plane >= 0 && !is_alpha) {
+    Shape shape = &head->shapes[plane];
+    int2 size = size_in_plane (&head->shapes[SHAPE_OF_PIXELS], cell);
+    float to_alpha = sum_alpha (head, shape, in.over_alpha, size, row, index);
+    float total = weight * to_alpha +
+        (WHOLE - share) * (1.0f / WHOLE) *
+            sum_alpha (head, shape, in.dst_alpha, size, row, index);
+
+    weight = WEIGHED (weight, to_alpha, total);
+  }
+
+  float from = CODE_OF (*target), to = CODE_OF (over);
+
+  *target = (int) (from + (to - from) * weight + 0.5f) << head->shift;
+}
+
+INLINE void
+mix_plane (Head head, int plane, GstClconvCell cell, Pictures in,
+    __local const int16 *keys, int tag)
+{
+  Shape shape = &head->shapes[plane];
+  int2 size = size_in_plane (shape, cell);
+  bool by_vectors = shape->pattern != PATTERN_OTHER &&
+      (head->alpha_plane < 0 || head->alpha_plane == plane);
+  /* Colour needs the alpha from before, so that is mixed last. */
+  int flip = head->alpha_lane == 0 ? 3 : 0;
+
+  FOR_MY_SHARE (row, size.y, column, (size.x + 15) / 16)
+  {
+    int first = column * 16;
+
+    if (by_vectors && first + 16 <= size.x) {
+      __global Sample *target = ROW_OF (in.dst, row) + first;
+      int16 own = keys_of_vector (head, shape, keys, row, column);
+
+      store (
+          mix_vector (head, load (target), load (ROW_OF (in.over, row) + first),
+              (own & 255) == tag ? SHARE_OF (own) : 0),
+          target);
+      continue;
+    }
+    for (int i = first; i < first + 16 && i < size.x; i++) {
+      int own = key_of_sample (head, shape, keys, row, i ^ flip);
+
+      if ((own & 255) == tag && SHARE_OF (own) > 0)
+        mix_sample (head, plane, cell, in, row, i ^ flip, SHARE_OF (own));
+    }
+  }
+}
+
+#define OVER_ROWS(plane) \
+  rows_in_cell (PICK (plane, over0, over1, over2, over3) + \
+          PICK_FROM (plane, params.over_offsets) + \
+          (size_t) (layer - params.first_layer) * params.layer_size, \
+      PICK_FROM (plane, params.over_pitches), &head->shapes[plane], cell)
+#define DST_ROWS(plane) \
+  rows_in_cell (PICK (plane, dst0, dst1, dst2, dst3) + \
+          PICK_FROM (plane, params.dst_offsets), \
+      PICK_FROM (plane, params.dst_pitches), &head->shapes[plane], cell)
+
+__kernel __attribute__ ((vec_type_hint (float16))) void
+blend (Head restrict head, __global const uchar *restrict masks,
+    __global uchar *over0, __global uchar *over1, __global uchar *over2,
+    __global uchar *over3, __global uchar *dst0, __global uchar *dst1,
+    __global uchar *dst2, __global uchar *dst3, GstClconvBlendParams params)
+{
+  __local int16 keys[CELL_VECTORS];
+  GstClconvCell cell = my_cell (head);
+  int alpha = GREATER (head->alpha_plane, 0), done = params.first_layer - 1;
+  bool has_work = patch_of (head, cell, 0)->layer < params.end_layer &&
+      patch_of (head, cell, cell.n_entries - 1)->layer >= params.first_layer;
+
+  if (has_work && !cell.solid)
+    cover_cell (head, masks, cell, keys);
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  for (int i = 0; i < cell.n_entries; i++) {
+    int layer = patch_of (head, cell, i)->layer;
+
+    if (layer <= done || layer >= params.end_layer)
+      continue;
+    done = layer;
+    for (int p = params.first_plane; p < params.end_plane; p++) {
+      Pictures in = { OVER_ROWS (p), DST_ROWS (p), OVER_ROWS (alpha),
+        DST_ROWS (alpha) };
+
+      if (cell.solid)
+        copy_plane (in.over, in.dst, size_in_plane (&head->shapes[p], cell));
+      else
+        mix_plane (head, p, cell, in, keys, TAG_OF (layer));
+    }
+  }
+}
+
+/* A share that is not 0 gets a weight that is not. */
+INLINE ushort16
+to_weights (Head head, int16 keys)
+{
+  int16 shares = head->outside ? WHOLE - SHARE_OF (keys) : SHARE_OF (keys);
+  int16 weights =
+      CONVERT (CONVERT (shares, float16) * (65535.0f / WHOLE) + 0.5f, int16);
+
+  return CONVERT ((shares > 0) & (weights == 0) ? 1 : weights, ushort16);
+}
+
+/* Rows have room for whole cells. */
+INLINE void
+weigh_plane (Head head, Shape shape, GstClconvCell cell,
+    __local const int16 *keys, __global ushort *plane, uint pitch)
+{
+  int2 size = size_in_plane (shape, cell);
+  bool is_flat = cell.solid || cell.n_entries == 0;
+
+  FOR_MY_SHARE (row, size.y, column, (size.x + 15) / 16)
+  {
+    __global ushort *to = plane +
+        (size_t) (cell.y * shape->cell_rows + row) * pitch +
+        cell.x * shape->cell_samples;
+    int flat = cell.solid ? WHOLE << 8 : 0;
+
+    if (shape->pattern != PATTERN_OTHER) {
+      ((__global ushort16 *) to)[column] = to_weights (head,
+          is_flat ? flat : keys_of_vector (head, shape, keys, row, column));
+      continue;
+    }
+    for (int i = 0; i < size.x; i++) {
+      int key = is_flat ? flat : key_of_sample (head, shape, keys, row, i);
+
+      to[i] = to_weights (head, key).s0;
+    }
+  }
+}
+
+/* Writes the share of each sample that is filtered, of 65535: first for pixels
+ * and then, unless @chroma_start is 0, for chroma. It counts in samples. */
+__kernel __attribute__ ((vec_type_hint (float16))) void
+weigh (Head restrict head, __global const uchar *restrict masks,
+    __global ushort *restrict weights, uint pitch, uint chroma_start,
+    uint chroma_pitch)
+{
+  __local int16 keys[CELL_VECTORS];
+  GstClconvCell cell = my_cell (head);
+
+  if (!cell.solid && cell.n_entries > 0)
+    cover_cell (head, masks, cell, keys);
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  weigh_plane (
+      head, &head->shapes[SHAPE_OF_PIXELS], cell, keys, weights, pitch);
+  if (chroma_start > 0)
+    weigh_plane (head, &head->shapes[SHAPE_OF_CHROMA], cell, keys,
+        weights + chroma_start, chroma_pitch);
 }

@@ -21,6 +21,8 @@ static const struct {
   { "link", bench_job_link },
   { "ffmpeg", bench_job_ffmpeg },
   { "opencv", bench_job_opencv },
+  { "scene", bench_job_scene },
+  { "opencv-backdrop", bench_job_opencv_backdrop },
   { "interrupt", bench_job_interrupt },
 };
 

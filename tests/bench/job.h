@@ -33,6 +33,8 @@ BenchJobFunc bench_job_pipeline;
 BenchJobFunc bench_job_link;
 BenchJobFunc bench_job_ffmpeg;
 BenchJobFunc bench_job_opencv;
+BenchJobFunc bench_job_scene;
+BenchJobFunc bench_job_opencv_backdrop;
 
 /* Gives "seek-ms" and "stop-ms". */
 BenchJobFunc bench_job_interrupt;

@@ -7,12 +7,13 @@ bench_lib = static_library('bench',
   'ceilings.c', 'check.c', 'child.c', 'cuda.c', 'cufft.c', 'device.c', 'ffmpeg.c', 'interrupt.c',
   'job.c', 'kernel.c', 'npp.c', 'opencv.c', 'overlap.c', 'pipeline.c', 'rate.c', 'report.c',
   'rows.c', 'rows-kernels.c', 'rows-pipelines.c', 'sink.c', 'source.c', 'wide.c', 'worker.c',
-  'workload.c',
+  'workload.c', 'regions.c', 'scene.c',
   dependencies: bench_deps)
 
 bench_exe = executable('clconv-bench', 'main.c',
   objects: plugin_object, link_with: bench_lib, dependencies: bench_deps)
 configure_file(input: 'opencv.py', output: 'clconv-bench-opencv.py', copy: true)
+configure_file(input: 'backdrop.py', output: 'clconv-bench-backdrop.py', copy: true)
 
 alias_target('bench', bench_exe)
 

@@ -53,15 +53,16 @@ foreach subject : subjects
     timeout: 900, priority: subject == 'sweep' ? 10 : 0)
 endforeach
 
-test_regions = executable('test-regions', 'regions.c',
+test_regions = executable('test-regions', 'coverage.c', 'regionrig.c', 'regions.c',
+  export_dynamic: true,
   c_args: gst_analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],
-  dependencies: [support_dep, gst_analytics_dep])
+  dependencies: [cases_dep, gst_analytics_dep])
 
 test('regions', test_regions, env: test_env, depends: plugin, timeout: 1200)
 
 if find_program('oclgrind', required: false).found()
   simulated_regions_env = test_env
-  simulated_regions_env.set('GST_CHECKS', 'test_small_frames')
+  simulated_regions_env.set('GST_CHECKS', 'test_small_*')
   simulated_regions_env.set('GST_CLCONV_KERNELS', 'tiled')
   test('regions-oclgrind', find_program('../kernels/under-oclgrind'), args: test_regions,
     env: simulated_regions_env, depends: plugin, suite: 'external', timeout: 600)

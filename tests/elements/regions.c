@@ -2,205 +2,13 @@
 
 /* Regions: every sample against a model that looks at every box. */
 
-#include "support/harness.h"
+#include "elements/regionrig.h"
 
 #include <math.h>
 
 #ifdef HAVE_GST_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif
-
-typedef struct {
-  gint x, y, w, h;
-  gdouble sigma; /* 0: that of the settings */
-} Box;
-
-#define BOXES(...) \
-  .boxes = (const Box[]){ __VA_ARGS__ }, \
-  .n_boxes = sizeof ((const Box[]){ __VA_ARGS__ }) / sizeof (Box)
-
-/* What a frame should look like. */
-typedef struct {
-  const Box *boxes;
-  gsize n_boxes;
-  gboolean outside;
-  gint feather;
-  gboolean bottom_field;
-} Want;
-
-/* An element and the picture that it is fed. */
-typedef struct {
-  GstVideoInfo info;
-  gchar *settings;
-  RefPicture *in;
-  GstHarness *harness;
-} Rig;
-
-static Rig
-rig_new (GstVideoInfo info, const gchar *settings)
-{
-  g_autofree gchar *all = g_strconcat ("stats=none ", settings, NULL);
-
-  return (Rig){ info, g_strdup (settings), test_picture_new_random (&info, 8),
-    test_harness_new ("clconvolve", all, &info) };
-}
-
-static Rig
-grey_rig_new (const gchar *settings)
-{
-  return rig_new (test_video_info (GST_VIDEO_FORMAT_GRAY8, 160, 100), settings);
-}
-
-static void
-rig_clear (Rig *rig)
-{
-  test_harness_free (rig->harness);
-  ref_picture_free (rig->in);
-  g_free (rig->settings);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rig, rig_clear)
-
-static GstBuffer *
-frame_new (const Rig *rig)
-{
-  return test_buffer_new (&rig->info, rig->in);
-}
-
-static GstBuffer *
-with_roi (GstBuffer *buffer, const gchar *label, Box box)
-{
-  gst_buffer_add_video_region_of_interest_meta (
-      buffer, label, box.x, box.y, box.w, box.h);
-  return buffer;
-}
-
-/* The row of the frame behind the @n-th of the rows that @row serves. */
-static gint
-frame_row (RefScan scan, gboolean bottom_field, gint step, gint row, gint n)
-{
-  if (scan == REF_INTERLEAVED)
-    return 2 * (row / 2 * step + n) + row % 2;
-  if (scan == REF_ONE_FIELD)
-    return 2 * (row * step + n) + bottom_field;
-  return row * step + n;
-}
-
-static gdouble
-gap (gint at, gint from, gint size)
-{
-  return at - CLAMP ((gdouble) at, from, (gdouble) from + size - 1);
-}
-
-/* From the nearest of the pixels that a sample serves. Between the two rows of
- * a field's chroma sample lies a row of the other field, which counts too. */
-static gdouble
-distance (const Want *want, RefScan scan, const RefComponent *component, gint x,
-    gint y, const Box *box)
-{
-  gint step = component->step_y;
-  gint top = frame_row (scan, want->bottom_field, step, y, 0);
-  gint bottom = frame_row (scan, want->bottom_field, step, y, step - 1);
-  gdouble least = INFINITY;
-
-  for (gint row = top; row <= bottom; row++) {
-    for (gint i = 0; i < component->step_x; i++) {
-      gdouble dx = gap (x * component->step_x + i, box->x, box->w);
-      gdouble dy = gap (row, box->y, box->h);
-
-      least = MIN (least, dx * dx + dy * dy);
-    }
-  }
-  return sqrt (least);
-}
-
-/* The whole frame filtered for each box, and last with the settings alone.
- * @owned keeps the pictures, which boxes of one sigma share. */
-static GPtrArray *
-filter_for_each (const Rig *rig, const Want *want, GHashTable *owned)
-{
-  static const gdouble unscaled = 0;
-  GPtrArray *pictures = g_ptr_array_new ();
-
-  for (gsize i = 0; i <= want->n_boxes; i++) {
-    const gdouble *sigma =
-        i < want->n_boxes ? &want->boxes[i].sigma : &unscaled;
-
-    if (!g_hash_table_contains (owned, sigma)) {
-      g_autoptr (RefFilter) filter = test_filter_new (rig->settings);
-
-      if (*sigma > 0)
-        filter->sigma = *sigma;
-      if (filter->sigma_y >= 0)
-        filter->sigma_y = MAX (filter->sigma_y, *sigma);
-      g_hash_table_insert (
-          owned, (gpointer) sigma, ref_filter_apply (filter, rig->in));
-    }
-    g_ptr_array_add (pictures, g_hash_table_lookup (owned, sigma));
-  }
-  return pictures;
-}
-
-static void
-check_sample (const Rig *rig, const Want *want, GPtrArray *filtered,
-    const RefPicture *out, gint c, gint x, gint y)
-{
-  const RefComponent *component = &rig->in->components[c];
-  const RefPicture *source = filtered->pdata[want->n_boxes];
-  gdouble least = want->feather + 1, sigma = 0;
-
-  for (gsize i = 0; i < want->n_boxes; i++) {
-    const Box *box = &want->boxes[i];
-    gdouble d = distance (want, rig->in->scan, component, x, y, box);
-
-    if (d < least || (d == least && box->sigma > sigma)) {
-      least = d;
-      sigma = box->sigma;
-      source = filtered->pdata[i];
-    }
-  }
-
-  gdouble in_box = 1 - least / (want->feather + 1);
-  gdouble weight = want->outside ? 1 - in_box : in_box;
-  gdouble expected = (1 - weight) * REF_AT (component->plane, x, y) +
-      weight * REF_AT (source->components[c].plane, x, y);
-  gdouble actual = REF_AT (out->components[c].plane, x, y);
-  /* The feather blends rounded values, and rounds again. */
-  gdouble tolerance = weight * test_tolerance (out->depth) +
-      (weight > 0 && weight < 1 ? 0.52 : 0);
-
-  if (fabs (actual - expected) > tolerance || actual != floor (actual))
-    fail ("%s: %c at %d,%d is %g, not %g (weight %g)",
-        test_describe (&rig->info, rig->settings), component->name, x, y,
-        actual, expected, weight);
-}
-
-/* Takes @buffer. */
-static void
-check (const Rig *rig, GstBuffer *buffer, Want want)
-{
-  g_autoptr (GstBuffer) result = test_harness_process (rig->harness, buffer);
-  g_autoptr (RefPicture) out = test_buffer_read (&rig->info, result);
-  g_autoptr (GHashTable) owned = g_hash_table_new_full (
-      g_double_hash, g_double_equal, NULL, (GDestroyNotify) ref_picture_free);
-  g_autoptr (GPtrArray) filtered = filter_for_each (rig, &want, owned);
-
-  for (gint c = 0; c < out->n_components; c++) {
-    const RefPlane *plane = out->components[c].plane;
-
-    for (gint y = 0; y < plane->height; y++) {
-      for (gint x = 0; x < plane->width; x++)
-        check_sample (rig, &want, filtered, out, c, x, y);
-    }
-  }
-}
-
-/* Odd corners, an overlap, whole cells, overhangs and a single pixel. */
-#define AWKWARD_TEXT \
-  "5,3,71,68; 61,41,30,9; -9,75,20,40; 101,-5,99,18; 97,63,1,1"
-#define AWKWARD \
-  BOXES ({ 5, 3, 71, 68, 0 }, { 61, 41, 30, 9, 0 }, { -9, 75, 20, 40, 0 }, \
-      { 101, -5, 99, 18, 0 }, { 97, 63, 1, 1, 0 })
 
 /* Both regions, with and without a feather, switched while playing. */
 static void
@@ -225,7 +33,8 @@ check_awkward_boxes (const Rig *rig, GstVideoBufferFlags flags)
 static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_I420,
   GST_VIDEO_FORMAT_NV12, GST_VIDEO_FORMAT_Y41B, GST_VIDEO_FORMAT_YUY2,
   GST_VIDEO_FORMAT_UYVY, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_xRGB,
-  GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_P010_10LE };
+  GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_AYUV, GST_VIDEO_FORMAT_A420,
+  GST_VIDEO_FORMAT_NV24, GST_VIDEO_FORMAT_P010_10LE };
 
 GST_START_TEST (test_formats_and_feather)
 {
@@ -481,10 +290,12 @@ GST_START_TEST (test_many_boxes)
     box->y = g_rand_int_range (rand, -4, 120);
     box->w = g_rand_int_range (rand, 1, 10);
     box->h = g_rand_int_range (rand, 1, 10);
-    box->sigma = __i__ ? MAX (0.5, 0.25 * MAX (box->w, box->h)) : 0;
+    box->size = __i__ ? stepped (0.25 * MAX (box->w, box->h), 0.5) : 0;
     with_roi (buffer, "face", *box);
   }
-  check (&rig, buffer, (Want){ boxes, G_N_ELEMENTS (boxes), .feather = __i__ });
+  check (&rig, buffer,
+      (Want){
+          .boxes = boxes, .n_boxes = G_N_ELEMENTS (boxes), .feather = __i__ });
 }
 GST_END_TEST;
 
@@ -622,6 +433,7 @@ regions_suite (void)
   tcase_add_test (tcase, test_malformed_rectangles_while_playing);
   tcase_add_test (tcase, test_malformed_rectangles_at_start);
   tcase_add_test (tcase, test_analytics);
+  add_coverage_tests (tcase);
   return suite;
 }
 

@@ -12,7 +12,7 @@ static GMutex lock;
 static GCond released;
 static gboolean is_held;
 static const gchar *broken_part;
-static gint builds, group_limit;
+static gint builds, group_limit, watched_size, writes;
 static GHashTable *launches; /* "name items" -> count */
 
 void
@@ -135,4 +135,28 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel,
   g_mutex_unlock (&lock);
   return REAL (clEnqueueNDRangeKernel) (
       queue, kernel, dimensions, offset, items, group, n_waits, waits, event);
+}
+
+void
+spy_watch_writes (gsize size)
+{
+  g_atomic_int_set (&watched_size, size);
+  g_atomic_int_set (&writes, 0);
+}
+
+guint
+spy_count_writes (void)
+{
+  return g_atomic_int_get (&writes);
+}
+
+cl_int
+clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+    size_t offset, size_t size, const void *host, cl_uint n_waits,
+    const cl_event *waits, cl_event *event)
+{
+  if (size == (gsize) g_atomic_int_get (&watched_size))
+    g_atomic_int_inc (&writes);
+  return REAL (clEnqueueWriteBuffer) (
+      queue, buffer, blocking, offset, size, host, n_waits, waits, event);
 }

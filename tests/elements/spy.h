@@ -26,3 +26,7 @@ guint spy_count_launches (const gchar *prefix);
 
 /* How many different kernels it has launched, by name and group size. */
 guint spy_count_first_launches (void);
+
+/* Counts, from now on, the writes of exactly @size bytes to a buffer. */
+void spy_watch_writes (gsize size);
+guint spy_count_writes (void);

@@ -1,5 +1,5 @@
 reference_lib = static_library('reference',
-  'convolve.c', 'filter.c', 'picture.c', 'shapes.c',
+  'convolve.c', 'coverage.c', 'filter.c', 'picture.c', 'shapes.c',
   include_directories: tests_inc,
   dependencies: [glib_dep, libm_dep])
 

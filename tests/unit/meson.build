@@ -20,6 +20,6 @@ unit_tests = {
 
 foreach name, sources : unit_tests
   test(name,
-    executable('test-' + name, sources, dependencies: [ops_dep, gst_check_dep]),
+    executable('test-' + name, sources, dependencies: [ops_dep, reference_dep, gst_check_dep]),
     env: unit_env, depends: comma_locale, suite: 'unit', timeout: 120)
 endforeach

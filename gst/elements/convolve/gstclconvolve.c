@@ -48,6 +48,7 @@ typedef struct {
   gboolean changes_pixels;
   gboolean has_regions;
   guint roi_count;
+  gdouble roi_coverage;
 } Payload;
 
 struct _GstClconvolve {
@@ -130,6 +131,9 @@ gst_clconvolve_configure (
     gst_clconv_convolver_prepare (self->convolver, batch, &filter, flagged);
   if (settings->region != GST_CLCONV_REGION_FRAME)
     gst_clconv_regions_prepare (self->regions, batch);
+  if (settings->region != GST_CLCONV_REGION_FRAME && settings->roi_isolate)
+    gst_clconv_convolver_prepare_isolated (
+        self->convolver, batch, &filter, plain);
   gst_clconv_moments_prepare (stream->kernels, batch, &stream->layout);
 }
 
@@ -226,12 +230,14 @@ enqueue_regions (GstClconvolve *self, const GstClconvStream *stream,
   payload->roi_count = list.n_on_frame;
   if (settings->roi_fallback == GST_CLCONV_ROI_FALLBACK_FRAME && !set.outside &&
       list.n_on_frame == 0 && !set.masks) {
+    payload->roi_coverage = 1;
     enqueue_whole (self, job, filter, order);
     return;
   }
   payload->changes_pixels =
       gst_clconv_regions_enqueue (self->regions, &job->batch, filter,
           find_scan (settings, order), &set, &job->src, &job->dst);
+  payload->roi_coverage = gst_clconv_regions_get_coverage (self->regions, &set);
 }
 
 static void
@@ -294,8 +300,8 @@ gst_clconvolve_finish (
   GstStructure *stats = new_stats (stream, job);
 
   if (payload->has_regions)
-    gst_structure_set (
-        stats, "roi-count", G_TYPE_UINT, payload->roi_count, NULL);
+    gst_structure_set (stats, "roi-count", G_TYPE_UINT, payload->roi_count,
+        "roi-coverage", G_TYPE_DOUBLE, payload->roi_coverage, NULL);
   gst_clconv_base_publish (base, job, stats, payload->post_messages);
   return TRUE;
 }

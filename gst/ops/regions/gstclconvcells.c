@@ -1,289 +1,423 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The frame is halved again and again, down to cells, and each half keeps only
+ * those of its parent's patches that can still matter in it. */
+
 #include "ops/regions/gstclconvcells.h"
 
-#define SIDE GST_CLCONV_CELL_SIDE
+/* With hard edges, a device goes through this many patches in a cell faster
+ * than the host can thin them out. */
+#define FEW_PATCHES 16
+
+/* What is known of a patch's shape. */
+typedef struct {
+  GstClconvRect reach; /* nothing beyond it is covered at all */
+  GstClconvRect
+      solid; /* nothing beyond it is covered wholly; empty if a mask */
+} Extent;
 
 typedef struct {
-  /* No sample of the cell is farther than this, squared, from the ROIs so far
-   * or the end of the feather. A later ROI has to come nearer to matter. */
-  gint64 bound;
-  gint first_entry, n_entries;
-  guint last_group; /* the latest that it was listed for, from 1 */
-} CellState;
+  GstClconvCellGrid *grid;
+  const GstClconvRoiSet *set;
+  const GstClconvPatch *patches;
+  const Extent *extents;
+  gint row_step;
+} Search;
 
-typedef struct {
-  gint cell, roi;
-} Hit;
-
-typedef struct {
-  gint64 least, most;
-} Distances;
-
-typedef struct {
-  gint x, y;
-} Place;
-
-static CellState *
-cell_state (const GstClconvCellGrid *grid, gint index)
+static GstClconvRect
+rect_of (const GstClconvPatch *patch)
 {
-  return &g_array_index (grid->states, CellState, index);
+  return (GstClconvRect){ patch->x0, patch->y0, patch->x1, patch->y1 };
 }
 
+static GstClconvRect
+grow (GstClconvRect rect, gint across, gint down)
+{
+  return (GstClconvRect){ rect.x0 - across, rect.y0 - down, rect.x1 + across,
+    rect.y1 + down };
+}
+
+/* No pixel is nearer to an ROI than to its outer rectangle, or farther from it
+ * than from its inner one. */
+static GstClconvRect
+outer_rect (const Search *search, gint index)
+{
+  gint rim = search->set->shape == GST_CLCONV_ROI_SHAPE_ELLIPSE &&
+      search->set->feather > 0;
+
+  return grow (rect_of (&search->patches[index]), rim, rim);
+}
+
+static GstClconvRect
+inner_rect (const Search *search, gint index)
+{
+  const gdouble rim = (1 - G_SQRT2 / 2) / 2;
+  GstClconvRect rect = rect_of (&search->patches[index]);
+
+  if (search->set->shape != GST_CLCONV_ROI_SHAPE_ELLIPSE)
+    return rect;
+  return grow (rect, -(gint) (rim * (rect.x1 - rect.x0) + 0.5),
+      -(gint) (rim * (rect.y1 - rect.y0) + 0.5));
+}
+
+/* Whether the ellipse in @rect holds every pixel of @area. */
+static gboolean
+ellipse_holds (GstClconvRect rect, GstClconvRect area)
+{
+  gint across = rect.x0 + rect.x1, down = rect.y0 + rect.y1;
+  gdouble u = MAX (across - 2 * area.x0, 2 * area.x1 - across) - 1;
+  gdouble v = MAX (down - 2 * area.y0, 2 * area.y1 - down) - 1;
+
+  u /= rect.x1 - rect.x0;
+  v /= rect.y1 - rect.y0;
+  return u * u + v * v < 1 - 1e-9;
+}
+
+/* Copies those of @from that reach @area to @to, and counts them. An ROI that
+ * holds all of it hides the rest, and sets @is_held. */
 static gint
-by_falling_sigma (gconstpointer a, gconstpointer b)
+keep_near (const Search *search, GstClconvRect area, const gint *from,
+    gint count, gint *to, gboolean *is_held)
 {
-  const GstClconvRoi *first = a, *second = b;
+  gint kept = 0;
 
-  return (first->size < second->size) - (first->size > second->size);
-}
+  for (gint i = 0; i < count; i++) {
+    const Extent *extent = &search->extents[from[i]];
+    GstClconvRect reach = extent->reach, solid = extent->solid;
 
-/* From the pixels @from..@to to those of an ROI, along one axis. */
-static Distances
-distances (gint from, gint to, gint roi_from, gint roi_to)
-{
-  return (Distances){
-    MAX (MAX (roi_from - to, from - roi_to) + 1, 0),
-    MAX (MAX (roi_from - from, to - roi_to), 0),
-  };
-}
-
-/* A buffer's row stands for @row_step rows of the frame. */
-static void
-find_hits (GstClconvCellGrid *grid, gint roi, gint feather, gint row_step,
-    GArray *hits)
-{
-  GstClconvRect rect = g_array_index (grid->rects, GstClconvRect, roi);
-  gint tall = SIDE * row_step;
-  gint last_x = MIN ((rect.x1 - 1 + feather) / SIDE, grid->columns - 1);
-  gint last_y = MIN ((rect.y1 - 1 + feather) / tall, grid->rows - 1);
-
-  for (gint y = MAX (rect.y0 - feather, 0) / tall; y <= last_y; y++) {
-    Distances dy = distances (y * tall,
-        MIN ((y + 1) * tall, grid->height * row_step), rect.y0, rect.y1);
-
-    for (gint x = MAX (rect.x0 - feather, 0) / SIDE; x <= last_x; x++) {
-      Distances dx = distances (
-          x * SIDE, MIN ((x + 1) * SIDE, grid->width), rect.x0, rect.x1);
-      Hit hit = { y * grid->columns + x, roi };
-      CellState *cell = cell_state (grid, hit.cell);
-
-      if (dx.least * dx.least + dy.least * dy.least >= cell->bound)
-        continue;
-      cell->bound = MIN (cell->bound, dx.most * dx.most + dy.most * dy.most);
-      cell->n_entries++;
-      g_array_append_val (hits, hit);
+    /* Without branches, which could not be predicted. */
+    to[kept] = from[i];
+    kept += ((reach.x0 - area.x1) & (area.x0 - reach.x1) &
+                (reach.y0 - area.y1) & (area.y0 - reach.y1)) < 0;
+    if (((area.x0 - solid.x0) | (solid.x1 - area.x1) | (area.y0 - solid.y0) |
+            (solid.y1 - area.y1)) >= 0 &&
+        (search->set->shape == GST_CLCONV_ROI_SHAPE_RECTANGLE ||
+            ellipse_holds (solid, area))) {
+      *is_held = TRUE;
+      break;
     }
   }
+  return kept;
 }
 
-/* A counting sort, which keeps each cell's ROIs in their order. */
-static void
-list_entries (GstClconvCellGrid *grid, GArray *hits)
+/* Pixels along one axis, both ends included. */
+typedef struct {
+  gint first, last;
+} Span;
+
+#define ACROSS(rect) ((Span){ (rect).x0, (rect).x1 - 1 })
+#define DOWN(rect) ((Span){ (rect).y0, (rect).y1 - 1 })
+
+static inline gint64
+square_gap (Span a, Span b)
 {
-  gint end = 0;
+  gint64 gap = MAX (MAX (a.first - b.last, b.first - a.last), 0);
 
-  for (guint i = 0; i < grid->states->len; i++) {
-    end += cell_state (grid, i)->n_entries;
-    cell_state (grid, i)->first_entry = end;
-  }
-  g_array_set_size (grid->entries, hits->len);
-  for (guint i = hits->len; i-- > 0;) {
-    Hit hit = g_array_index (hits, Hit, i);
-
-    g_array_index (grid->entries, gint,
-        --cell_state (grid, hit.cell)->first_entry) = hit.roi;
-  }
+  return gap * gap;
 }
 
-/* Adds @group with the cells of its @hits, if it has any. */
-static void
-list_cells (GstClconvCellGrid *grid, GstClconvRoiGroup group, const Hit *hits,
-    guint n_hits)
+/* To the pixel of @area that is farthest from @span. */
+static inline gint64
+square_far_gap (Span span, Span area)
 {
-  group.first_cell = grid->cells->len;
-  for (guint i = 0; i < n_hits; i++) {
-    CellState *from = cell_state (grid, hits[i].cell);
+  return square_gap (span, (Span){ area.last, area.first });
+}
 
-    if (from->last_group == grid->groups->len + 1)
-      continue;
-    from->last_group = grid->groups->len + 1;
+/* The most, over @area, by which the squared distance from @a exceeds that from
+ * @b. That is at an end, or where both are 0. */
+static inline gint64
+most_excess (Span a, Span b, Span area)
+{
+  Span first = { area.first, area.first }, last = { area.last, area.last };
+  gint64 at_first = square_gap (a, first) - square_gap (b, first);
+  gint64 at_last = square_gap (a, last) - square_gap (b, last);
+  gint64 most = MAX (at_first, at_last);
+  gboolean all_meet = MAX (MAX (a.first, b.first), area.first) <=
+      MIN (MIN (a.last, b.last), area.last);
 
-    const gint *rois = &g_array_index (grid->entries, gint, from->first_entry);
-    GstClconvCell cell = {
-      .x = hits[i].cell % grid->columns,
-      .y = hits[i].cell / grid->columns,
-      .first_entry = from->first_entry,
-      .n_entries = from->n_entries,
-      .covered = from->bound == 0,
-      .one_group = (guint) rois[0] >= group.first_roi &&
-          (guint) rois[from->n_entries - 1] < group.first_roi + group.n_rois,
-    };
+  return all_meet ? MAX (most, 0) : most;
+}
 
-    g_array_append_val (grid->cells, cell);
+/* Finds the ROI that suits all of @area best, and drops from @list those that
+ * beat it nowhere or are out of the feather's reach. Counts what is left. */
+static gint
+keep_rivals (const Search *search, GstClconvRect area, gint *list, gint count)
+{
+  const GstClconvPatch *patches = search->patches;
+  gint64 least = G_MAXINT64, reach = search->set->feather + 1;
+  gint best = list[0], kept = 0;
+
+  for (gint i = 0; i < count && !patches[list[i]].mask_width; i++) {
+    GstClconvRect inner = inner_rect (search, list[i]);
+    gint64 farthest = square_far_gap (ACROSS (inner), ACROSS (area)) +
+        square_far_gap (DOWN (inner), DOWN (area));
+
+    best = farthest < least ? list[i] : best;
+    least = MIN (least, farthest);
   }
-  group.n_cells = grid->cells->len - group.first_cell;
-  if (group.n_cells > 0)
-    g_array_append_val (grid->groups, group);
+
+  GstClconvRect inner = inner_rect (search, best);
+
+  for (gint i = 0; i < count; i++) {
+    gint index = list[i];
+    GstClconvRect outer = outer_rect (search, index);
+    gint64 nearest = square_gap (ACROSS (outer), ACROSS (area)) +
+        square_gap (DOWN (outer), DOWN (area));
+    gint64 excess =
+        most_excess (ACROSS (inner), ACROSS (outer), ACROSS (area)) +
+        most_excess (DOWN (inner), DOWN (outer), DOWN (area));
+    gboolean wins_ties =
+        index == best || patches[index].layer < patches[best].layer;
+
+    list[kept] = index;
+    kept += (patches[index].mask_width > 0) |
+        ((nearest < reach * reach) & (excess + wins_ties > 0));
+  }
+  return kept;
 }
 
 static void
-list_groups (GstClconvCellGrid *grid, GArray *rois, GArray *hits)
+fill_cells (GstClconvCellGrid *grid, GstClconvRect cells, const gint *list,
+    gint count, gboolean solid)
 {
-  guint roi = 0, hit = 0;
+  for (gint y = cells.y0; y < cells.y1; y++) {
+    for (gint x = cells.x0; x < cells.x1; x++) {
+      grid->all_cells[y * grid->columns + x] =
+          (GstClconvCell){ x, y, solid, grid->entries->len, count };
+    }
+  }
+  g_array_append_vals (grid->entries, list, count);
+}
 
-  while (hit < hits->len) {
-    GstClconvRoiGroup group = {
-      .sigma = g_array_index (rois, GstClconvRoi, roi).size,
-      .first_roi = roi,
-    };
-    guint first_hit = hit;
+/* @candidates has room behind it for the lists of all later halves. */
+static void
+search_cells (
+    const Search *search, GstClconvRect cells, gint *candidates, gint count)
+{
+  GstClconvCellGrid *grid = search->grid;
+  GstClconvRect area = { cells.x0 * CELL_SIDE,
+    cells.y0 * CELL_SIDE * search->row_step,
+    MIN (cells.x1 * CELL_SIDE, grid->width),
+    MIN (cells.y1 * CELL_SIDE, grid->height) * search->row_step };
+  gint across = cells.x1 - cells.x0, down = cells.y1 - cells.y0;
+  gint side = MAX (across, down), feather = search->set->feather;
+  gint *list = candidates + count;
+  gboolean is_held = FALSE;
 
-    while (roi < rois->len &&
-        g_array_index (rois, GstClconvRoi, roi).size == group.sigma)
-      roi++;
-    while (hit < hits->len && (guint) g_array_index (hits, Hit, hit).roi < roi)
-      hit++;
-    group.n_rois = roi - group.first_roi;
-    list_cells (
-        grid, group, &g_array_index (hits, Hit, first_hit), hit - first_hit);
+  count = keep_near (search, area, candidates, count, list, &is_held);
+  if (is_held &&
+      search->patches[list[0]].layer ==
+          search->patches[list[count - 1]].layer) {
+    fill_cells (grid, cells, list + count - 1, 1, TRUE);
+    return;
+  }
+
+  /* Over an area much larger than the feather, few ROIs are beaten. */
+  if (count > 0 &&
+      (side == 1 ? feather >= CELL_SIDE || count > FEW_PATCHES
+                 : side * CELL_SIDE <= feather))
+    count = keep_rivals (search, area, list, count);
+  if (count == 0)
+    return;
+  if (side == 1) {
+    fill_cells (grid, cells, list, count, is_held && count == 1);
+    return;
+  }
+
+  GstClconvRect first = cells, second = cells;
+
+  if (across > down)
+    first.x1 = second.x0 = cells.x0 + across / 2;
+  else
+    first.y1 = second.y0 = cells.y0 + down / 2;
+  search_cells (search, first, list, count);
+  search_cells (search, second, list, count);
+}
+
+static void
+find_entries (GstClconvCellGrid *grid, const GstClconvRoiSet *set)
+{
+  gint count = grid->patches->len;
+  gsize depth = g_bit_storage (grid->columns) + g_bit_storage (grid->rows) + 2;
+  g_autofree gint *lists = g_new (gint, depth * count);
+  g_autofree Extent *extents = g_new (Extent, count);
+  Search search = { grid, set, (const GstClconvPatch *) grid->patches->data,
+    extents, gst_clconv_row_order_get_step (set->order) };
+
+  for (gint i = 0; i < count; i++) {
+    GstClconvRect rect = rect_of (&search.patches[i]);
+
+    lists[i] = i;
+    extents[i] = search.patches[i].mask_width
+        ? (Extent){ .reach = rect }
+        : (Extent){ grow (outer_rect (&search, i), set->feather, set->feather),
+            rect };
+  }
+  if (count > 0)
+    search_cells (&search, (GstClconvRect){ 0, 0, grid->columns, grid->rows },
+        lists, count);
+}
+
+/* Where @size is, or belongs, among @count falling @sizes. */
+static gint
+rank_of (gdouble size, const gdouble *sizes, gint count)
+{
+  gint rank = 0;
+
+  for (gint i = 0; i < count; i++)
+    rank += sizes[i] > size;
+  return rank;
+}
+
+/* Sorts the ROIs by counting, into layers that end with one for size 0. Fills
+ * @sizes, and returns their number. */
+static gint
+list_patches (GArray *patches, const GstClconvRoiSet *set, gdouble *sizes)
+{
+  const GstClconvRoi *rois = (const GstClconvRoi *) set->rois->data;
+  gint starts[GST_CLCONV_MAX_LAYERS + 1] = { 0 }, n_sizes = 1;
+
+  sizes[0] = 0;
+  for (guint i = 0; i < set->rois->len; i++) {
+    gint rank = rank_of (rois[i].size, sizes, n_sizes);
+
+    if (sizes[rank] != rois[i].size) {
+      g_assert (n_sizes < GST_CLCONV_MAX_LAYERS);
+      for (gint j = n_sizes++; j > rank; j--) {
+        sizes[j] = sizes[j - 1];
+        starts[j + 1] = starts[j];
+      }
+      sizes[rank] = rois[i].size;
+      starts[rank + 1] = 0;
+    }
+    starts[rank + 1]++;
+  }
+  for (gint i = 1; i < n_sizes; i++)
+    starts[i] += starts[i - 1];
+
+  g_array_set_size (patches, set->rois->len);
+  for (guint i = 0; i < set->rois->len; i++) {
+    GstClconvRect rect = rois[i].rect;
+    gint layer = rank_of (rois[i].size, sizes, n_sizes);
+
+    g_array_index (patches, GstClconvPatch, starts[layer]++) =
+        (GstClconvPatch){ rect.x0, rect.y0, rect.x1, rect.y1, layer, 0, 0, 0 };
+  }
+  for (guint i = 0; set->masks && i < set->masks->len; i++) {
+    const GstClconvMask *mask = &g_array_index (set->masks, GstClconvMask, i);
+    GstClconvPatch patch = { mask->rect.x0, mask->rect.y0, mask->rect.x1,
+      mask->rect.y1, n_sizes - 1, mask->width, mask->height, 0 };
+
+    g_array_append_val (patches, patch);
+  }
+  return n_sizes;
+}
+
+/* Lists the cells row by row, and keeps the layers that show in any. */
+static void
+list_cells (GstClconvCellGrid *grid, const gdouble *sizes, gint n_sizes)
+{
+  GArray *places[GST_CLCONV_MAX_LAYERS] = { NULL };
+  gint numbers[GST_CLCONV_MAX_LAYERS];
+
+  for (gint i = 0; i < grid->columns * grid->rows; i++) {
+    const GstClconvCell *cell = &grid->all_cells[i];
+    GstClconvPlace place = { cell->x, cell->y };
+
+    if (cell->n_entries > 0)
+      g_array_append_vals (grid->cells, cell, 1);
+    for (gint n = 0, last = -1; n < cell->n_entries; n++) {
+      gint layer = gst_clconv_cell_grid_get_patch (grid, cell, n)->layer;
+
+      if (!places[layer])
+        places[layer] = g_array_new (FALSE, FALSE, sizeof (GstClconvPlace));
+      if (layer != last)
+        g_array_append_val (places[layer], place);
+      last = layer;
+    }
+  }
+  for (gint i = 0; i < n_sizes; i++) {
+    GstClconvLayer layer = { sizes[i], places[i] };
+
+    numbers[i] = grid->layers->len;
+    if (places[i])
+      g_array_append_val (grid->layers, layer);
+  }
+  for (guint i = 0; i < grid->patches->len; i++) {
+    GstClconvPatch *patch = &g_array_index (grid->patches, GstClconvPatch, i);
+
+    patch->layer = numbers[patch->layer];
   }
 }
 
 GstClconvCellGrid *
-gst_clconv_cell_grid_new (const GstClconvLayout *layout,
-    GstClconvRowOrder order, GArray *rois, gint feather)
+gst_clconv_cell_grid_new (
+    const GstClconvLayout *layout, const GstClconvRoiSet *set)
 {
   GstClconvCellGrid *grid = g_new (GstClconvCellGrid, 1);
-  g_autoptr (GArray) hits = g_array_new (FALSE, FALSE, sizeof (Hit));
-  gint row_step = order >= GST_CLCONV_ROWS_TOP_FIELD ? 2 : 1;
+  gdouble sizes[GST_CLCONV_MAX_LAYERS];
 
   *grid = (GstClconvCellGrid){
-    .rects = g_array_new (FALSE, FALSE, sizeof (GstClconvRect)),
-    .entries = g_array_new (FALSE, FALSE, sizeof (gint)),
-    .cells = g_array_new (FALSE, FALSE, sizeof (GstClconvCell)),
-    .groups = g_array_new (FALSE, FALSE, sizeof (GstClconvRoiGroup)),
     .width = layout->width,
     .height = layout->height,
-    .columns = GST_CLCONV_DIV_UP (layout->width, SIDE),
-    .rows = GST_CLCONV_DIV_UP (layout->height, SIDE),
-    .states = g_array_new (FALSE, TRUE, sizeof (CellState)),
+    .patches = g_array_new (FALSE, FALSE, sizeof (GstClconvPatch)),
+    .entries = g_array_new (FALSE, FALSE, sizeof (gint)),
+    .cells = g_array_new (FALSE, FALSE, sizeof (GstClconvCell)),
+    .layers = g_array_new (FALSE, FALSE, sizeof (GstClconvLayer)),
+    .columns = GST_CLCONV_DIV_UP (layout->width, CELL_SIDE),
+    .rows = GST_CLCONV_DIV_UP (layout->height, CELL_SIDE),
   };
-  g_array_set_size (grid->states, grid->columns * grid->rows);
-  for (guint i = 0; i < grid->states->len; i++)
-    cell_state (grid, i)->bound = (feather + 1) * (feather + 1);
+  grid->all_cells = g_new0 (GstClconvCell, (gsize) grid->columns * grid->rows);
 
-  g_array_sort (rois, by_falling_sigma);
-  for (guint i = 0; i < rois->len; i++) {
-    g_array_append_val (
-        grid->rects, g_array_index (rois, GstClconvRoi, i).rect);
-    find_hits (grid, i, feather, row_step, hits);
-  }
-  list_entries (grid, hits);
-  list_groups (grid, rois, hits);
+  gint n_sizes = list_patches (grid->patches, set, sizes);
+
+  find_entries (grid, set);
+  list_cells (grid, sizes, n_sizes);
   return grid;
 }
 
 void
 gst_clconv_cell_grid_free (GstClconvCellGrid *grid)
 {
-  g_array_unref (grid->rects);
+  for (guint i = 0; i < grid->layers->len; i++)
+    g_array_unref (g_array_index (grid->layers, GstClconvLayer, i).cells);
+  g_array_unref (grid->patches);
   g_array_unref (grid->entries);
   g_array_unref (grid->cells);
-  g_array_unref (grid->groups);
-  g_array_unref (grid->states);
+  g_array_unref (grid->layers);
+  g_free (grid->all_cells);
   g_free (grid);
 }
 
-static GstClconvRect
-bounds_of (const Place *places, guint count)
+GArray *
+gst_clconv_cell_grid_list_empty (const GstClconvCellGrid *grid)
 {
-  GstClconvRect rect = { G_MAXINT, G_MAXINT, 0, 0 };
+  GArray *cells = g_array_new (FALSE, FALSE, sizeof (GstClconvCell));
 
-  for (guint i = 0; i < count; i++) {
-    rect.x0 = MIN (rect.x0, places[i].x);
-    rect.y0 = MIN (rect.y0, places[i].y);
-    rect.x1 = MAX (rect.x1, places[i].x + SIDE);
-    rect.y1 = MAX (rect.y1, places[i].y + SIDE);
-  }
-  return rect;
-}
+  for (gint y = 0; y < grid->rows; y++) {
+    for (gint x = 0; x < grid->columns; x++) {
+      GstClconvCell cell = { .x = x, .y = y };
 
-/* Moves the places in the first half of @bounds to the front; counts them. */
-static guint
-halve (Place *places, guint count, GstClconvRect bounds)
-{
-  gboolean wide = bounds.x1 - bounds.x0 > bounds.y1 - bounds.y0;
-  gint middle = (wide ? bounds.x0 + bounds.x1 : bounds.y0 + bounds.y1) / 2;
-  guint n_front = 0;
-
-  for (guint i = 0; i < count; i++) {
-    Place place = places[i];
-
-    if ((wide ? place.x : place.y) < middle) {
-      places[i] = places[n_front];
-      places[n_front++] = place;
+      if (grid->all_cells[y * grid->columns + x].n_entries == 0)
+        g_array_append_val (cells, cell);
     }
   }
-  return n_front;
-}
-
-/* Appends one window around @places, or those for their two halves if that is
- * cheaper. Returns the cost. */
-static gint64
-cover (Place *places, guint count, GstClconvWindowCost cost, GArray *windows)
-{
-  GstClconvRect bounds = bounds_of (places, count);
-  gint64 width = bounds.x1 - bounds.x0, height = bounds.y1 - bounds.y0;
-  gint64 as_one = cost.launch + (width + cost.rim) * (height + cost.rim);
-  guint n_before = windows->len;
-
-  if (width * height - (gint64) count * SIDE * SIDE > cost.launch) {
-    guint n_front = halve (places, count, bounds);
-    gint64 as_two = cover (places, n_front, cost, windows);
-
-    as_two += cover (places + n_front, count - n_front, cost, windows);
-    if (as_two < as_one)
-      return as_two;
-    g_array_set_size (windows, n_before);
-  }
-  g_array_append_val (windows, bounds);
-  return as_one;
-}
-
-static void
-add_place (GArray *places, gint column, gint row)
-{
-  Place place = { column * SIDE, row * SIDE };
-
-  g_array_append_val (places, place);
+  return cells;
 }
 
 GArray *
-gst_clconv_cell_grid_cover (const GstClconvCellGrid *grid,
-    const GstClconvRoiGroup *group, GstClconvWindowCost cost)
+gst_clconv_cell_grid_list_open (const GstClconvCellGrid *grid)
 {
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
-  GArray *windows = g_array_new (FALSE, FALSE, sizeof (GstClconvRect));
+  GArray *places = g_array_new (FALSE, FALSE, sizeof (GstClconvPlace));
+  guint count = 0;
 
-  for (guint i = 0; group && i < group->n_cells; i++) {
-    const GstClconvCell *cell =
-        &g_array_index (grid->cells, GstClconvCell, group->first_cell + i);
-
-    add_place (places, cell->x, cell->y);
+  g_array_set_size (places, grid->columns * grid->rows);
+  for (gint y = 0; y < grid->rows; y++) {
+    for (gint x = 0; x < grid->columns; x++) {
+      if (!grid->all_cells[y * grid->columns + x].solid)
+        g_array_index (places, GstClconvPlace, count++) =
+            (GstClconvPlace){ x, y };
+    }
   }
-  for (gint i = 0; !group && i < (gint) grid->states->len; i++) {
-    if (cell_state (grid, i)->bound > 0)
-      add_place (places, i % grid->columns, i / grid->columns);
-  }
-
-  if (places->len > 0)
-    cover (&g_array_index (places, Place, 0), places->len, cost, windows);
-  for (guint i = 0; i < windows->len; i++) {
-    GstClconvRect *window = &g_array_index (windows, GstClconvRect, i);
-
-    window->x1 = MIN (window->x1, grid->width);
-    window->y1 = MIN (window->y1, grid->height);
-  }
-  return windows;
+  return g_array_set_size (places, count);
 }

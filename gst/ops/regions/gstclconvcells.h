@@ -1,61 +1,59 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Shares out the work on a frame's ROIs. The frame is cut into square cells,
- * and each cell lists the ROIs that can decide one of its samples, so that work
- * follows the area covered and not the number of ROIs. Makes no OpenCL call;
- * one thread at a time may use a grid. */
+/* Shares out the work on a frame's ROIs and masks, its patches. The frame is
+ * cut into square cells, and each cell lists the patches that can decide one of
+ * its samples, so that work follows the area covered and not the number of
+ * ROIs. Makes no OpenCL call; one thread at a time may use a grid. */
 
 #pragma once
 
+#include "kernels/regions/params.h"
 #include "ops/regions/gstclconvroiset.h"
 
 G_BEGIN_DECLS
 
-/* Pixels; a multiple of every subsampling, on interleaved fields too. */
-#define GST_CLCONV_CELL_SIDE 32
+#define GST_CLCONV_MAX_LAYERS 255
 
-/* Cell in kernels/regions/blend.cl. */
+/* The patches of one size, which show the same filtered picture. */
 typedef struct {
-  gint x, y;                   /* in cells */
-  gint first_entry, n_entries; /* its ROIs */
-  gboolean covered;            /* one ROI holds all of it */
-  gboolean one_group;          /* its ROIs have one sigma */
-} GstClconvCell;
-
-/* ROIs with one sigma, and the cells where they show. */
-typedef struct {
-  gdouble sigma;
-  guint first_roi, n_rois;
-  guint first_cell, n_cells; /* at least one */
-} GstClconvRoiGroup;
+  gdouble size;
+  GArray *cells; /* GstClconvPlace of each where they show; at least one */
+} GstClconvLayer;
 
 typedef struct {
-  GArray *rects;   /* GstClconvRect of each ROI, largest sigma first */
-  GArray *entries; /* gint: rising indices of @rects, cell after cell */
-  GArray *cells;   /* GstClconvCell, group after group */
-  GArray *groups;  /* GstClconvRoiGroup */
+  guint16 x, y; /* in cells */
+} GstClconvPlace;
+
+typedef struct {
+  gint width, height; /* of a buffer */
+  GArray *patches;    /* GstClconvPatch: ROIs by layer, then masks in order */
+  GArray *entries;    /* gint: rising indices of @patches for each cell */
+  GArray *cells;      /* GstClconvCell, for those that have entries */
+  GArray *layers;     /* GstClconvLayer, largest size first */
 
   /*< private >*/
-  gint width, height, columns, rows;
-  GArray *states;
+  gint columns, rows;
+  GstClconvCell *all_cells;
 } GstClconvCellGrid;
 
-/* What a window costs to filter, in the time that one pixel takes. */
-typedef struct {
-  gint64 launch; /* whatever its size */
-  gint rim;      /* pixels added to each side's length */
-} GstClconvWindowCost;
-
-/* A grid for buffers of @layout. Sorts @rois, an array of GstClconvRoi. */
-GstClconvCellGrid *gst_clconv_cell_grid_new (const GstClconvLayout *layout,
-    GstClconvRowOrder order, GArray *rois, gint feather);
+/* A grid for buffers of @layout. @set has at most GST_CLCONV_MAX_LAYERS sizes,
+ * counting 0, which is that of masks. Their patches' offsets are left at 0. */
+GstClconvCellGrid *gst_clconv_cell_grid_new (
+    const GstClconvLayout *layout, const GstClconvRoiSet *set);
 void gst_clconv_cell_grid_free (GstClconvCellGrid *grid);
 
-/* Cheap GstClconvRect windows, in pixels of the buffer, that cover the cells of
- * @group or, if it is NULL, every cell that is not wholly inside an ROI. The
- * caller owns the array. */
-GArray *gst_clconv_cell_grid_cover (const GstClconvCellGrid *grid,
-    const GstClconvRoiGroup *group, GstClconvWindowCost cost);
+/* New arrays: the GstClconvCell of every cell without entries, and the
+ * GstClconvPlace of every cell that is not solid. */
+GArray *gst_clconv_cell_grid_list_empty (const GstClconvCellGrid *grid);
+GArray *gst_clconv_cell_grid_list_open (const GstClconvCellGrid *grid);
+
+static inline const GstClconvPatch *
+gst_clconv_cell_grid_get_patch (
+    const GstClconvCellGrid *grid, const GstClconvCell *cell, gint index)
+{
+  return &g_array_index (grid->patches, GstClconvPatch,
+      g_array_index (grid->entries, gint, cell->first_entry + index));
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvCellGrid, gst_clconv_cell_grid_free)
 

@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Inside: copy the frame; then, for each sigma, filter windows around its ROIs
- * into scratch and lay them over the copy. Outside: filter the frame, and lay
- * the source's ROIs over that. */
+/* Inside: copy the frame; then, for each layer, filter windows around its cells
+ * into scratch, and lay those over the copy. Outside: filter the frame, and lay
+ * the source over that where it is covered. */
 
 #include "ops/regions/gstclconvregions.h"
 
-#include <math.h>
+#include "ops/regions/gstclconvblender.h"
+#include "ops/regions/gstclconvmaskstore.h"
+#include "ops/regions/gstclconvshare.h"
+#include "ops/regions/gstclconvsizes.h"
+#include "ops/regions/gstclconvwindows.h"
 
-/* Holds the table of a few thousand ROIs, so it seldom has to grow. */
-#define MIN_TABLE_BYTES (512 * 1024)
+#include <math.h>
+#include <string.h>
 
 /* Pixels that a small kernel filters in the time that a launch takes. Rough
  * figures do: they only decide whether to merge windows. */
@@ -17,33 +21,55 @@
 #define CPU_LAUNCH_PIXELS (1 << 15)
 #define SMALL_KERNEL_REACH 8
 
-#define GPU_GROUP_ROWS 8
+/* Layers are filtered side by side, for one launch to blend, in so much. */
+#define STACK_BYTES ((gsize) 64 << 20)
+
+/* Making taps takes longer than filtering, so sizes keep their convolvers. */
+#define MAX_SIZES_KEPT 32
+
+typedef struct {
+  gdouble size;
+  GstClconvConvolver *convolver;
+} SizedConvolver;
+
+/* What a plan depends on, beside the ROIs and masks. */
+typedef struct {
+  GstClconvRoiShape shape;
+  GstClconvRowOrder order;
+  gint feather;
+  gboolean outside, isolate, weighs_alpha;
+} PlanKey;
+
+/* Serves frame after frame, for as long as nothing moves. */
+typedef struct {
+  GByteArray *key;
+  GstClconvCellGrid *grid;
+  GPtrArray *windows; /* an array for each layer, or one for the outside */
+  gint reach;         /* of the filter that they were chosen for */
+  gdouble share;      /* that is covered; negative until it is asked for */
+} Plan;
 
 struct _GstClconvRegions {
   GstClconvKernels *kernels;
   GstClconvConvolver *convolver;
   GstClconvLayout layout;
-  GstClconvScratch filtered, table;
+
+  GstClconvBlender *blender;
+  GstClconvMaskStore masks;
+  GstClconvScratch stack;
+  GQueue sized; /* SizedConvolver, the last used first */
+  Plan plan;
 };
 
-/* Plane and Group in kernels/regions/blend.cl. */
+/* One call's work. */
 typedef struct {
-  cl_uint over_offset, over_pitch, dst_offset, dst_pitch;
-  cl_int units, rows;
-  cl_int cell_units, cell_rows;
-  cl_int lanes, unit_pixels;
-  cl_int lane_x[4], lane_width[4];
-  cl_int uneven_lanes;
-  cl_int sub_y, row_order, shift;
-} BlendPlane;
-
-typedef struct {
-  cl_int cells, entries;
-  cl_int first_roi, end_roi;
-  cl_int feather;
-} BlendGroup;
-
-#define INTS(type) (sizeof (type) / sizeof (cl_int))
+  GstClconvRegions *self;
+  GstClconvBatch *batch;
+  const GstClconvFilter *filter;
+  GstClconvScan scan;
+  const GstClconvImage *src;
+  const GstClconvCoverage *coverage; /* NULL unless it isolates */
+} Call;
 
 GstClconvRegions *
 gst_clconv_regions_new (GstClconvKernels *kernels,
@@ -54,120 +80,100 @@ gst_clconv_regions_new (GstClconvKernels *kernels,
   self->kernels = kernels;
   self->convolver = convolver;
   self->layout = *layout;
+  self->blender = gst_clconv_blender_new (kernels, &self->layout);
   return self;
+}
+
+static void
+plan_clear (Plan *plan)
+{
+  g_clear_pointer (&plan->key, g_byte_array_unref);
+  g_clear_pointer (&plan->grid, gst_clconv_cell_grid_free);
+  g_clear_pointer (&plan->windows, g_ptr_array_unref);
+}
+
+static void
+sized_convolver_free (gpointer data)
+{
+  gst_clconv_convolver_free (((SizedConvolver *) data)->convolver);
+  g_free (data);
 }
 
 void
 gst_clconv_regions_free (GstClconvRegions *self)
 {
-  gst_clconv_scratch_clear (&self->filtered);
-  gst_clconv_scratch_clear (&self->table);
+  plan_clear (&self->plan);
+  g_queue_clear_full (&self->sized, sized_convolver_free);
+  gst_clconv_scratch_clear (&self->stack);
+  gst_clconv_mask_store_clear (&self->masks);
+  gst_clconv_blender_free (self->blender);
   g_free (self);
 }
 
-static void
-append_array (GByteArray *bytes, GArray *array)
+static guint
+count_masks (const GstClconvRoiSet *set)
 {
-  g_byte_array_append (bytes, (const guint8 *) array->data,
-      array->len * g_array_get_element_size (array));
+  return set->masks ? set->masks->len : 0;
 }
 
-static void
-upload_table (GstClconvRegions *self, GstClconvBatch *batch,
-    const GstClconvCellGrid *grid)
+static GByteArray *
+plan_key_new (const GstClconvRegions *self, const GstClconvRoiSet *set,
+    gboolean weighs_alpha)
 {
-  GByteArray *table = g_byte_array_new ();
+  const guint counts[] = { set->rois->len, count_masks (set) };
+  PlanKey key = { set->shape, set->order, set->feather, set->outside,
+    set->isolate, weighs_alpha };
+  GByteArray *bytes = g_byte_array_new ();
 
-  append_array (table, grid->rects);
-  append_array (table, grid->entries);
-  append_array (table, grid->cells);
+  g_byte_array_append (bytes, (const guint8 *) &key, sizeof (key));
+  g_byte_array_append (bytes, (const guint8 *) counts, sizeof (counts));
+  g_byte_array_append (bytes, (const guint8 *) set->rois->data,
+      set->rois->len * sizeof (GstClconvRoi));
+  for (guint i = 0; i < count_masks (set); i++) {
+    const GstClconvMask *mask = &g_array_index (set->masks, GstClconvMask, i);
+    const gint place[] = { mask->rect.x0, mask->rect.y0, mask->rect.x1,
+      mask->rect.y1, mask->width, mask->height,
+      gst_clconv_mask_store_get_offset (&self->masks, i) };
 
-  gsize size = MAX (table->len, MIN_TABLE_BYTES);
-  g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (table);
-
-  gst_clconv_batch_write_bytes (
-      batch, gst_clconv_batch_reserve (batch, &self->table, size), bytes);
-}
-
-static BlendPlane
-describe_plane (const GstClconvLayout *layout, gint index)
-{
-  const GstClconvPlane *from = &layout->planes[index];
-  BlendPlane plane = {
-    .units = from->samples / from->lanes,
-    .rows = from->rows,
-    .lanes = from->lanes,
-    .unit_pixels = 1,
-    .sub_y = 1,
-    .shift = layout->shift,
-  };
-
-  for (gint lane = 0; lane < from->lanes; lane++) {
-    const GstClconvComponent *component =
-        gst_clconv_layout_lane (layout, index, lane);
-
-    plane.lane_width[lane] = component ? component->sub_x : 1;
-    plane.uneven_lanes |= plane.lane_width[lane] != plane.lane_width[0];
-    if (component) {
-      plane.lane_x[lane] = lane / component->step * component->sub_x;
-      plane.unit_pixels = from->lanes / component->step * component->sub_x;
-      plane.sub_y = component->sub_y;
-    }
+    g_byte_array_append (bytes, (const guint8 *) place, sizeof (place));
   }
-  plane.cell_units = GST_CLCONV_CELL_SIDE / plane.unit_pixels;
-  plane.cell_rows = GST_CLCONV_CELL_SIDE / plane.sub_y;
-  return plane;
+  return bytes;
 }
 
-static GstClconvSize
-group_size (const GstClconvDevice *device, const GstClconvKernel *kernel)
-{
-  if (device->family == GST_CLCONV_FAMILY_STRIP)
-    return (GstClconvSize){ 1, 1, 1 };
-
-  gsize most = MAX (kernel->max_group_size, 1);
-  gsize across = MIN (GST_CLCONV_CELL_SIDE, most);
-
-  return (GstClconvSize){ across, MIN (GPU_GROUP_ROWS, most / across), 1 };
-}
-
-/* The table of @grid must be on its way. */
+/* Brings the masks, the plan and its table on the device up to date. */
 static void
-lay_over (GstClconvRegions *self, GstClconvBatch *batch,
-    const GstClconvRoiSet *set, const GstClconvCellGrid *grid,
-    const GstClconvRoiGroup *rois, const GstClconvImage *over,
-    const GstClconvImage *dst)
+update_plan (GstClconvRegions *self, GstClconvBatch *batch,
+    const GstClconvRoiSet *set, gboolean weighs_alpha)
 {
-  const GstClconvKernel *kernel =
-      gst_clconv_kernels_get (self->kernels, "regions/blend.cl",
-          self->layout.sample_size == 1 ? "-DSAMPLE=uchar" : "-DSAMPLE=ushort",
-          "blend", &batch->error);
-  gint entries = grid->rects->len * INTS (GstClconvRect);
-  BlendGroup group = {
-    .entries = entries,
-    .cells =
-        entries + grid->entries->len + rois->first_cell * INTS (GstClconvCell),
-    .first_roi = rois->first_roi,
-    .end_roi = rois->first_roi + rois->n_rois,
-    .feather = set->feather,
-  };
+  Plan *plan = &self->plan;
 
-  for (gint p = 0; kernel && p < self->layout.n_planes; p++) {
-    BlendPlane plane = describe_plane (&self->layout, p);
-
-    plane.over_offset = over->planes[p].offset;
-    plane.over_pitch = over->planes[p].pitch;
-    plane.dst_offset = dst->planes[p].offset;
-    plane.dst_pitch = dst->planes[p].pitch;
-    plane.row_order = set->order;
-    gst_clconv_batch_launch (batch, kernel,
-        (GstClconvSize){ rois->n_cells, 1, 1 },
-        group_size (batch->device, kernel),
-        GST_CLCONV_ARGS (GST_CLCONV_ARG (over->planes[p].mem),
-            GST_CLCONV_ARG (dst->planes[p].mem),
-            GST_CLCONV_ARG (self->table.mem), GST_CLCONV_ARG (plane),
-            GST_CLCONV_ARG (group)));
+  /* What failed may have been an upload. */
+  if (gst_clconv_device_is_lost (batch->device)) {
+    plan_clear (plan);
+    gst_clconv_mask_store_clear (&self->masks);
   }
+  if (count_masks (set) > 0 &&
+      gst_clconv_mask_store_update (&self->masks, batch, set->masks))
+    plan->share = -1;
+  if (batch->error)
+    return;
+
+  g_autoptr (GByteArray) key = plan_key_new (self, set, weighs_alpha);
+
+  if (plan->key && plan->key->len == key->len &&
+      memcmp (plan->key->data, key->data, key->len) == 0)
+    return;
+
+  plan_clear (plan);
+  plan->key = g_steal_pointer (&key);
+  plan->grid = gst_clconv_cell_grid_new (&self->layout, set);
+  plan->share = -1;
+  for (guint i = 0; i < count_masks (set); i++) {
+    g_array_index (plan->grid->patches, GstClconvPatch, set->rois->len + i)
+        .mask_offset = gst_clconv_mask_store_get_offset (&self->masks, i);
+  }
+  gst_clconv_blender_set_grid (
+      self->blender, batch, plan->grid, set, weighs_alpha);
 }
 
 /* Roughly how far from a pixel @filter reads. */
@@ -191,57 +197,139 @@ reach_of (const GstClconvFilter *filter)
   }
 }
 
-/* @group is as for gst_clconv_cell_grid_cover(). Returns whether any pixel
- * may change. */
-static gboolean
-filter_cells (GstClconvRegions *self, GstClconvBatch *batch,
-    const GstClconvFilter *filter, GstClconvScan scan,
-    const GstClconvCellGrid *grid, const GstClconvRoiGroup *group,
-    const GstClconvImage *src, const GstClconvImage *dst)
+static void
+add_windows (const Call *call, GArray *places, gdouble size)
 {
-  gint reach = reach_of (filter);
+  Plan *plan = &call->self->plan;
+  GstClconvFilter filter = gst_clconv_sizes_apply (call->filter, size);
+  gint reach = reach_of (&filter);
   gint launch =
-      batch->device->info.is_cpu ? CPU_LAUNCH_PIXELS : GPU_LAUNCH_PIXELS;
+      call->batch->device->info.is_cpu ? CPU_LAUNCH_PIXELS : GPU_LAUNCH_PIXELS;
   GstClconvWindowCost cost = { launch / (1 + reach / SMALL_KERNEL_REACH),
     reach };
-  g_autoptr (GArray) windows = gst_clconv_cell_grid_cover (grid, group, cost);
+
+  g_ptr_array_add (
+      plan->windows, gst_clconv_windows_new (plan->grid, places, cost));
+}
+
+static void
+update_windows (const Call *call, gboolean outside)
+{
+  Plan *plan = &call->self->plan;
+  GArray *layers = plan->grid->layers;
+
+  if (plan->windows && plan->reach == reach_of (call->filter))
+    return;
+  g_clear_pointer (&plan->windows, g_ptr_array_unref);
+  plan->windows =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  plan->reach = reach_of (call->filter);
+  if (outside) {
+    g_autoptr (GArray) open = gst_clconv_cell_grid_list_open (plan->grid);
+
+    add_windows (call, open, 0);
+  }
+  for (guint i = 0; !outside && i < layers->len; i++) {
+    const GstClconvLayer *layer = &g_array_index (layers, GstClconvLayer, i);
+
+    add_windows (call, layer->cells, layer->size);
+  }
+}
+
+static GstClconvConvolver *
+get_convolver (GstClconvRegions *self, gdouble size)
+{
+  GList *link = self->sized.head;
+
+  if (size == 0)
+    return self->convolver;
+  while (link && ((SizedConvolver *) link->data)->size != size)
+    link = link->next;
+  if (!link && self->sized.length < MAX_SIZES_KEPT) {
+    SizedConvolver *added = g_new (SizedConvolver, 1);
+
+    added->convolver = gst_clconv_convolver_new (self->kernels, &self->layout);
+    g_queue_push_tail (&self->sized, added);
+  }
+  link = link ? link : self->sized.tail;
+  g_queue_unlink (&self->sized, link);
+  g_queue_push_head_link (&self->sized, link);
+
+  SizedConvolver *sized = link->data;
+
+  sized->size = size;
+  return sized->convolver;
+}
+
+/* Returns whether any pixel may change. */
+static gboolean
+filter_windows (const Call *call, gdouble size, const GArray *windows,
+    const GstClconvImage *dst)
+{
+  GstClconvConvolver *convolver = get_convolver (call->self, size);
+  GstClconvFilter filter = gst_clconv_sizes_apply (call->filter, size);
+  const GstClconvRect *rects = (const GstClconvRect *) windows->data;
 
   if (windows->len == 0)
     return FALSE;
-  gst_clconv_convolver_enqueue (self->convolver, batch, filter, scan, src, dst,
-      &g_array_index (windows, GstClconvRect, 0), windows->len);
-  return !gst_clconv_convolver_only_copied (self->convolver);
+  gst_clconv_convolver_swap_scratch (convolver, call->self->convolver);
+  if (call->coverage)
+    gst_clconv_convolver_enqueue_isolated (convolver, call->batch, &filter,
+        call->scan, call->src, call->coverage, dst, rects, windows->len);
+  else
+    gst_clconv_convolver_enqueue (convolver, call->batch, &filter, call->scan,
+        call->src, dst, rects, windows->len);
+  gst_clconv_convolver_swap_scratch (convolver, call->self->convolver);
+  return !gst_clconv_convolver_only_copied (convolver);
 }
 
-/* Zeroes the sigmas that would change nothing, so those ROIs share a group. */
-static void
-settle_sigmas (const GstClconvRoiSet *set, const GstClconvFilter *filter)
+static gboolean
+filter_outside (const Call *call, const GstClconvImage *dst)
 {
-  gboolean scaled = !set->outside &&
-      filter->kind == GST_CLCONV_FILTER_GAUSSIAN && filter->sigma >= 0;
-  gdouble least = filter->sigma_y < 0 ? filter->sigma
-                                      : MIN (filter->sigma, filter->sigma_y);
+  GstClconvRegions *self = call->self;
+  GstClconvLayerStack source = { .image = *call->src, .end = 1 };
+  gboolean changes =
+      filter_windows (call, 0, self->plan.windows->pdata[0], dst);
 
-  for (guint i = 0; i < set->rois->len; i++) {
-    GstClconvRoi *roi = &g_array_index (set->rois, GstClconvRoi, i);
-
-    roi->size = scaled && roi->size > least
-        ? MIN (roi->size, GST_CLCONV_MAX_SIGMA)
-        : 0;
-  }
+  gst_clconv_blender_lay_over (
+      self->blender, call->batch, self->masks.buffer.mem, &source, dst);
+  return changes;
 }
 
-static GstClconvFilter
-with_least_sigma (const GstClconvFilter *filter, gdouble sigma)
+static gboolean
+filter_inside (const Call *call, const GstClconvImage *dst)
 {
-  GstClconvFilter raised = *filter;
+  GstClconvRegions *self = call->self;
+  const GArray *layers = self->plan.grid->layers;
+  gsize size = gst_clconv_layout_place (&self->layout, NULL, NULL);
+  gsize room = MIN (STACK_BYTES, call->batch->device->info.max_allocation);
+  GstClconvLayerStack stack = { .size = size };
+  gboolean changes = FALSE;
 
-  if (sigma > 0) {
-    raised.sigma = MAX (filter->sigma, sigma);
-    if (filter->sigma_y >= 0)
-      raised.sigma_y = MAX (filter->sigma_y, sigma);
+  for (gint p = 0; p < self->layout.n_planes; p++)
+    gst_clconv_layout_copy_plane (
+        &self->layout, call->batch, p, call->src, dst);
+  while (stack.end < (gint) layers->len && !call->batch->error) {
+    gsize depth = CLAMP (room / size, 1, layers->len - stack.end);
+
+    stack.first = stack.end;
+    stack.end += depth;
+    gst_clconv_layout_place (&self->layout,
+        gst_clconv_batch_reserve (call->batch, &self->stack, depth * size),
+        &stack.image);
+    for (gint i = stack.first; i < stack.end; i++) {
+      GstClconvImage image = stack.image;
+
+      for (gint p = 0; p < self->layout.n_planes; p++)
+        image.planes[p].offset += (i - stack.first) * size;
+      changes |=
+          filter_windows (call, g_array_index (layers, GstClconvLayer, i).size,
+              self->plan.windows->pdata[i], &image);
+    }
+    gst_clconv_blender_lay_over (
+        self->blender, call->batch, self->masks.buffer.mem, &stack, dst);
   }
-  return raised;
+  return changes;
 }
 
 gboolean
@@ -250,54 +338,61 @@ gst_clconv_regions_enqueue (GstClconvRegions *self, GstClconvBatch *batch,
     const GstClconvRoiSet *set, const GstClconvImage *src,
     const GstClconvImage *dst)
 {
-  settle_sigmas (set, filter);
-
-  g_autoptr (GstClconvCellGrid) grid = gst_clconv_cell_grid_new (
-      &self->layout, set->order, set->rois, set->feather);
-  GstClconvImage filtered;
+  Call call = { self, batch, filter, scan, src, NULL };
+  GstClconvCoverage coverage;
   gboolean changes = FALSE;
 
-  if (grid->groups->len > 0)
-    upload_table (self, batch, grid);
-
-  if (set->outside) {
-    changes = filter_cells (self, batch, filter, scan, grid, NULL, src, dst);
-    if (grid->groups->len > 0)
-      lay_over (self, batch, set, grid,
-          &g_array_index (grid->groups, GstClconvRoiGroup, 0), src, dst);
-    return changes;
+  gst_clconv_sizes_settle (set, filter, &self->layout);
+  update_plan (self, batch, set, TRUE);
+  if (!batch->error) {
+    update_windows (&call, set->outside);
+    if (set->isolate && gst_clconv_filter_is_blur (filter) &&
+        self->plan.grid->cells->len > 0) {
+      coverage = gst_clconv_blender_weigh (
+          self->blender, batch, self->masks.buffer.mem);
+      call.coverage = &coverage;
+    }
+    changes =
+        set->outside ? filter_outside (&call, dst) : filter_inside (&call, dst);
   }
-
-  gst_clconv_layout_reserve (&self->layout, batch, &self->filtered, &filtered);
-  for (gint p = 0; p < self->layout.n_planes; p++)
-    gst_clconv_layout_copy_plane (&self->layout, batch, p, src, dst);
-  for (guint i = 0; i < grid->groups->len && !batch->error; i++) {
-    const GstClconvRoiGroup *group =
-        &g_array_index (grid->groups, GstClconvRoiGroup, i);
-    GstClconvFilter raised = with_least_sigma (filter, group->sigma);
-
-    changes |=
-        filter_cells (self, batch, &raised, scan, grid, group, src, &filtered);
-    lay_over (self, batch, set, grid, group, &filtered, dst);
-  }
+  if (batch->error)
+    plan_clear (&self->plan);
   return changes;
 }
 
+gdouble
+gst_clconv_regions_get_coverage (
+    GstClconvRegions *self, const GstClconvRoiSet *set)
+{
+  Plan *plan = &self->plan;
+
+  if (!plan->grid)
+    return 0;
+  if (plan->share < 0)
+    plan->share = gst_clconv_share_estimate (plan->grid, set);
+  return set->outside ? 1 - plan->share : plan->share;
+}
+
+/* Some drivers finish compiling a kernel only when it is first launched, so
+ * this works on a frame of one pixel, with no layer to show. */
 void
 gst_clconv_regions_prepare (GstClconvRegions *self, GstClconvBatch *batch)
 {
-  GstClconvRoi pixel = { { 0, 0, 1, 1 }, 0 };
+  GstClconvRoi roi = { { 0, 0, 1, 1 }, 0 };
   g_autoptr (GArray) rois = g_array_new (FALSE, FALSE, sizeof (GstClconvRoi));
-  GstClconvRoiSet set = { .rois = g_array_append_val (rois, pixel) };
-  g_autoptr (GstClconvCellGrid) grid =
-      gst_clconv_cell_grid_new (&self->layout, set.order, rois, 0);
-  GstClconvRoiGroup nobody = { .n_cells = 1 };
-  GstClconvImage image;
+  GstClconvRoiSet set = { .rois = g_array_append_val (rois, roi) };
+  GstClconvLayerStack nothing = { .end = 0 };
+  GstClconvLayout pixel = self->layout;
 
-  /* Some drivers finish compiling at the first launch. No ROI belongs to this
-   * group, so it touches no sample. */
-  g_array_index (grid->cells, GstClconvCell, 0).one_group = FALSE;
-  gst_clconv_layout_reserve (&self->layout, batch, &self->filtered, &image);
-  upload_table (self, batch, grid);
-  lay_over (self, batch, &set, grid, &nobody, &image, &image);
+  gst_clconv_layout_set_size (&pixel, 1, 1);
+
+  g_autoptr (GstClconvCellGrid) grid = gst_clconv_cell_grid_new (&pixel, &set);
+  GstClconvBlender *blender = gst_clconv_blender_new (self->kernels, &pixel);
+
+  gst_clconv_layout_reserve (
+      &self->layout, batch, &self->stack, &nothing.image);
+  gst_clconv_blender_set_grid (blender, batch, grid, &set, FALSE);
+  gst_clconv_blender_lay_over (blender, batch, NULL, &nothing, &nothing.image);
+  gst_clconv_blender_weigh (blender, batch, NULL);
+  gst_clconv_blender_free (blender);
 }

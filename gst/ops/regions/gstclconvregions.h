@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Applies a filter inside or outside ROIs only. As with the convolver that it
- * drives, one thread at a time may call, always for the same in-order queue. */
+/* Applies a filter inside or outside ROIs and masks. As with the convolver that
+ * it drives, one thread at a time may call, always for the same in-order queue.
+ */
 
 #pragma once
 
-#include "ops/regions/gstclconvcells.h"
+#include "ops/regions/gstclconvroiset.h"
 #include "ops/gstclconvconvolver.h"
 
 G_BEGIN_DECLS
@@ -34,9 +35,9 @@ gboolean gst_clconv_regions_enqueue (GstClconvRegions *regions,
     const GstClconvImage *dst);
 
 /* The share of the last frame enqueued that is filtered, within 0.01. @set must
- * still be as it was then. Worked out on the host, so ask only if it is used. */
+ * still be as it was then. */
 gdouble gst_clconv_regions_get_coverage (
-    const GstClconvRegions *regions, const GstClconvRoiSet *set);
+    GstClconvRegions *regions, const GstClconvRoiSet *set);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstClconvRegions, gst_clconv_regions_free)
 

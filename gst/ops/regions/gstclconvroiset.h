@@ -63,4 +63,11 @@ typedef struct {
   GstClconvRowOrder order;
 } GstClconvRoiSet;
 
+/* How many rows of the frame there are to each of a buffer's. */
+static inline gint
+gst_clconv_row_order_get_step (GstClconvRowOrder order)
+{
+  return order >= GST_CLCONV_ROWS_TOP_FIELD ? 2 : 1;
+}
+
 G_END_DECLS
