@@ -181,6 +181,7 @@ time_run (const Run *run, GstStructure *result, GError **error)
   gboolean profile = bench_job_flag (run->job, "profile"), warm = FALSE;
   BenchProgress progress;
 
+  bench_rate_set_streams (rate, run->count);
   if (!set_state (run, GST_STATE_READY, error))
     return FALSE;
 

@@ -16,6 +16,7 @@ typedef struct {
 
 struct BenchRate {
   gboolean quick;
+  guint streams;
   gboolean started, warm;
   Mark first; /* the end of the warm-up */
   Mark last;
@@ -28,6 +29,7 @@ bench_rate_new (gboolean quick)
   BenchRate *rate = g_new0 (BenchRate, 1);
 
   rate->quick = quick;
+  rate->streams = 1;
   rate->rates = g_array_new (FALSE, FALSE, sizeof (gdouble));
   return rate;
 }
@@ -37,6 +39,12 @@ bench_rate_free (BenchRate *rate)
 {
   g_array_unref (rate->rates);
   g_free (rate);
+}
+
+void
+bench_rate_set_streams (BenchRate *rate, guint streams)
+{
+  rate->streams = streams;
 }
 
 gboolean
@@ -50,6 +58,8 @@ bench_rate_update (BenchRate *rate, guint frames, gdouble time)
     return TRUE;
   if (rate->rates->len == windows)
     return FALSE;
+  if (!rate->warm)
+    seconds *= rate->streams;
 
   guint least = time - last->time < SLOW_SECONDS ? WINDOW_FRAMES : 1;
 

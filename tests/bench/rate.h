@@ -12,6 +12,10 @@ typedef struct BenchRate BenchRate;
 BenchRate *bench_rate_new (gboolean quick);
 void bench_rate_free (BenchRate *rate);
 
+/* Streams that share a device each get the warm-up of a lone one, in which
+ * their pools grow. */
+void bench_rate_set_streams (BenchRate *rate, guint streams);
+
 /* Notes that frame number @frames was done at @time, in bench_seconds().
  * Returns FALSE once it has enough. */
 gboolean bench_rate_update (BenchRate *rate, guint frames, gdouble time);
