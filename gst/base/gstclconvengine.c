@@ -36,6 +36,9 @@ gst_clconv_engine_init (GstClconvEngine *engine, const GstClconvClient *client,
     .spare_jobs = g_async_queue_new_full ((GDestroyNotify) gst_clconv_job_free),
   };
 
+  /* Each element has its own. Sharing them, or a lock around a frame's
+   * commands, makes many elements no faster, and one that is stuck would stop
+   * the rest. */
   while (engine->queues->len < N_STAGES) {
     cl_command_queue queue =
         gst_clconv_device_new_queue (device, engine->profiling, error);
