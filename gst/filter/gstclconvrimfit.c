@@ -95,7 +95,7 @@ fit_rims (Fit *fit)
   GstClconvRimsTaps *result = fit->result;
   gint order = fit->shape.order, length = fit->shape.block + fit->after;
   gdouble feedback[RIMS_MAX_ORDER] = { 0 }, mix[2 * RIMS_MAX_ORDER] = { 0 };
-  Column columns[2 * RIMS_MAX_ORDER + 1], delayed = { 0 };
+  Column columns[2 * RIMS_MAX_ORDER + 1] = { 0 }, delayed = { 0 };
 
   memcpy (delayed + 1, fit->taps, (length - 1) * sizeof (gdouble));
   feedback[order - 1] = 1;

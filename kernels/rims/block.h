@@ -50,7 +50,9 @@ pair_moments (const float *moments, const Axis *axis, int pair)
   float2 sum = 0.0f;
 
   UNROLL
-  for (int k = 0; k <= pair; k++) {
+  for (int k = 0; k < PAIRS; k++) {
+    if (k > pair)
+      continue;
     sum.x += rims_basis (TERMS, 2 * pair, 2 * k) * moments[2 * k];
     sum.y += rims_basis (TERMS, 2 * pair + 1, 2 * k + 1) * moments[2 * k + 1];
   }

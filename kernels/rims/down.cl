@@ -83,11 +83,8 @@ rims_moments (RIMS_ARGS)
   Quad quads[RIMS_MAX_BLOCK];
 
   UNROLL
-  for (int i = 0; i < BLOCK; i++) {
-    int row = i % 2 ? HALF + (i + 1) / 2 : HALF - i / 2; /* as they are used */
-
-    quads[row] = *(__global const Quad *) (from + offsets[row]);
-  }
+  for (int i = 0; i < BLOCK; i++)
+    quads[i] = *(__global const Quad *) (from + offsets[i]);
   if (p->border == BORDER_BLACK) {
     UNROLL
     for (int i = 0; i < BLOCK; i++)

@@ -145,15 +145,19 @@ GST_START_TEST (test_matrix_products)
 }
 GST_END_TEST;
 
-/* Taps with a middle on one axis at a time, and borders that are copied. */
+/* Taps with a middle on one axis at a time, borders that are copied, and rims
+ * too long to stack in 32 KiB. */
 GST_START_TEST (test_rims)
 {
-  static const Case wide = { FORMAT (GRAY8), 131, 1, "sigma=12 sigma-y=0" };
+  static const Case cases[] = {
+    { FORMAT (GRAY8), 131, 1, "sigma=12 sigma-y=0" },
+    { FORMAT (GRAY8), 1, 2, "filter=box radius=66" },
+  };
   GstVideoInfo info = test_video_info (FORMAT (GRAY8), 41, 43);
   GstVideoRectangle box = { 36, 40, 8, 4 };
 
   use_method ("tiled/rims");
-  check_cases (&wide, 1, FALSE);
+  check_cases (cases, G_N_ELEMENTS (cases), FALSE);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 

@@ -10,19 +10,20 @@
 
 /* Up to these reaches, the tiles are faster. */
 #define MAX_TILED_REACH 24
-#define MAX_TILED_BOX_REACH 19
+#define MAX_TILED_BOX_REACH 16
 
 /* Groups. Down, a row of one is COLUMN_BYTES wide. Across, one that needs much
  * local memory gets items to match, so that the device is kept busy. */
 #define COLUMN_BYTES 128
-#define STACK 2
+#define MAX_STACK 2
 #define MAX_LOCAL_MEMORY (46 << 10)
 #define LOCAL_MEMORY_PER_ITEM 400
 #define MAX_GROUP 256
 #define WARP 32
 
-/* Left to itself, NVIDIA's compiler takes so many that fewer groups fit. */
-#define NVIDIA_REGISTERS 80
+/* Left to itself, NVIDIA's compiler keeps more registers than it needs, and
+ * fewer groups fit. */
+#define NVIDIA_REGISTERS(block) ((block) > 33 ? 80 : 64)
 
 /* Shares of the peak: half a step of the fixed-point rows, and what is kept
  * for the rounding of floats. */
@@ -41,6 +42,7 @@ static const GstClconvRimShape gaussian_shapes[] = {
   { 65, 6, 3 },
   { 33, 6, 3 },
   { 33, 8, 4 },
+  { 33, 2, 6 }, /* all rims */
   { 17, 8, 4 },
   { 17, 2, 0 },
 };
@@ -63,7 +65,7 @@ typedef struct {
   const State *state;
   GstClconvRimsParams params;
   Stage moments, down, across;
-  gint columns; /* of a group down */
+  gint columns, stack; /* of a group down */
 } Plan;
 
 static GstClconvFit
@@ -156,36 +158,40 @@ local_capacity (const GstClconvWork *work)
   return MIN (work->batch->device->info.local_memory, MAX_LOCAL_MEMORY);
 }
 
-static gboolean
-find_kernel (
-    GstClconvWork *work, const Plan *plan, Stage *stage, const gchar *name)
+/* Kernel @name of @file, built for @shape and with @more options. */
+static const GstClconvKernel *
+find_kernel (GstClconvWork *work, const Plan *plan, GstClconvRimShape shape,
+    const gchar *file, const gchar *more, const gchar *name, gint group)
 {
   const GstClconvDeviceInfo *device = &work->batch->device->info;
-  gboolean across = stage == &plan->across;
-  GstClconvRimShape shape = across ? plan->state->across : plan->state->down;
-  g_autoptr (GString) options = g_string_new (NULL);
+  g_autoptr (GString) options = g_string_new (more);
 
-  g_string_printf (options, "-DNARROW=%d -DWEIGHTS=%d -DPTX=%d",
+  g_string_append_printf (options, " -DNARROW=%d -DWEIGHTS=%d -DPTX=%d",
       plan->state->narrow, work->params.weights, device->is_recent_nvidia);
   if (!device->is_cpu)
     g_string_append_printf (options, " -DBLOCK=%d -DTERMS=%d -DORDER=%d",
         shape.block, shape.terms, shape.order);
-  if (device->is_recent_nvidia && across)
+  if (device->is_recent_nvidia)
     g_string_append_printf (
-        options, " -cl-nv-maxrregcount=%d", NVIDIA_REGISTERS);
-  if (!across)
-    g_string_append_printf (
-        options, " -DCOLUMNS=%d -DSTACK=%d", plan->columns, STACK);
-  stage->kernel = gst_clconv_work_get_kernel (work,
-      across ? "rims/across.cl" : "rims/down.cl", options->str, name,
-      stage->group);
-  return stage->kernel && stage->local_memory <= local_capacity (work);
+        options, " -cl-nv-maxrregcount=%d", NVIDIA_REGISTERS (shape.block));
+  return gst_clconv_work_get_kernel (work, file, options->str, name, group);
 }
 
 static gint
 count_middle (gint reach, GstClconvRimShape shape)
 {
   return shape.order ? RIMS_MIDDLE (reach, shape.block) : 0;
+}
+
+/* Bytes of the rows that a group of @stack blocks loads. */
+static gsize
+measure_rims (gint reach, GstClconvRimShape shape, gint stack)
+{
+  gint outputs = stack * shape.block;
+  gint more = shape.order ? MIN (2 * reach, outputs + 2 * reach % shape.block)
+                          : 2 * reach + RIMS_BUNCH;
+
+  return (gsize) (outputs + more) * COLUMN_BYTES;
 }
 
 static gboolean
@@ -195,24 +201,33 @@ plan_down (GstClconvWork *work, Plan *plan)
   gint reach = plan->params.reach_down = work->pass->reach_y;
 
   plan->columns = COLUMN_BYTES / work->pass->sample_size;
-
-  gint outputs = STACK * shape.block;
-  gint rows = outputs +
-      (shape.order ? MIN (2 * reach, outputs + 2 * reach % shape.block)
-                   : 2 * reach + RIMS_BUNCH);
-
   plan->moments.group = RIMS_MOMENTS_GROUP;
-  plan->down.group = plan->columns * STACK;
-  plan->down.local_memory =
-      (gsize) rows * plan->columns * work->pass->sample_size;
-  return find_kernel (work, plan, &plan->down, "rims_down") &&
-      find_kernel (work, plan, &plan->moments, "rims_moments");
+  for (plan->stack = MAX_STACK; plan->stack > 0; plan->stack--) {
+    plan->down.group = plan->columns * plan->stack;
+    plan->down.local_memory = measure_rims (reach, shape, plan->stack);
+    if (plan->down.local_memory <= local_capacity (work) &&
+        plan->down.group <= (gint) work->batch->device->info.max_group_size)
+      break;
+  }
+  if (plan->stack == 0)
+    return FALSE;
+
+  g_autofree gchar *options =
+      g_strdup_printf ("-DCOLUMNS=%d -DSTACK=%d", plan->columns, plan->stack);
+
+  plan->down.kernel = find_kernel (work, plan, shape, "rims/down.cl", options,
+      "rims_down", plan->down.group);
+  if (plan->down.kernel)
+    plan->moments.kernel = find_kernel (work, plan, shape, "rims/down.cl",
+        options, "rims_moments", plan->moments.group);
+  return plan->moments.kernel != NULL;
 }
 
 /* Shares each row of the window evenly among as few groups as can hold it. */
 static gboolean
 plan_across (GstClconvWork *work, Plan *plan)
 {
+  const GstClconvDeviceInfo *device = &work->batch->device->info;
   const GstClconvPass *pass = work->pass;
   GstClconvRimShape shape = plan->state->across;
   GstClconvRimsParams *params = &plan->params;
@@ -236,12 +251,15 @@ plan_across (GstClconvWork *work, Plan *plan)
   gint room =
       ((gint) (local_capacity (work) / sizeof (cl_float)) - fixed) / each;
 
-  plan->across.group = warp;
-  if (room < 4 || !find_kernel (work, plan, &plan->across, "rims_across"))
+  if (room < 4)
+    return FALSE;
+  plan->across.kernel = find_kernel (
+      work, plan, shape, "rims/across.cl", "", "rims_across", warp);
+  if (!plan->across.kernel)
     return FALSE;
 
   /* A CPU's driver builds the kernel again for each size of group. */
-  gint items = work->batch->device->info.is_cpu
+  gint items = device->is_cpu
       ? warp
       : MIN ((gint) plan->across.kernel->max_group_size, MAX_GROUP) / warp *
           warp;
@@ -300,7 +318,7 @@ launch_band (GstClconvWork *work, Plan *plan)
     launch (work, plan, &plan->moments,
         GST_CLCONV_DIV_UP (pitch / 4, plan->moments.group), moments);
   launch (work, plan, &plan->down, GST_CLCONV_DIV_UP (pitch, plan->columns),
-      GST_CLCONV_DIV_UP (blocks, STACK));
+      GST_CLCONV_DIV_UP (blocks, plan->stack));
   launch (work, plan, &plan->across,
       GST_CLCONV_DIV_UP (params->x1 - plan->params.left,
           plan->params.chunks * plan->state->across.block *
