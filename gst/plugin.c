@@ -5,6 +5,7 @@
 #include "elements/convolve/gstclconvolve.h"
 #include "base/gstclconvmaskmeta.h"
 #include "base/gstclconvstatsmeta.h"
+#include "elements/mask/gstclmask.h"
 #include "elements/stats/gstclstats.h"
 
 static GstDebugCategory *categories[GST_CLCONV_N_TOPICS];
@@ -49,7 +50,8 @@ plugin_init (GstPlugin *plugin)
   gst_clconv_mask_meta_register ();
   gst_clconv_stats_meta_register ();
   return GST_ELEMENT_REGISTER (clconvolve, plugin) &&
-      GST_ELEMENT_REGISTER (clstats, plugin);
+      GST_ELEMENT_REGISTER (clstats, plugin) &&
+      GST_ELEMENT_REGISTER (clmask, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, clconv,

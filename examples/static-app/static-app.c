@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Blurs a video with the plugin linked in: no libgstclconv.so is needed.
+ * Registering the plugin gives all of clconvolve, clmask and clstats.
  *
  *   static-app INPUT OUTPUT.y4m */
 

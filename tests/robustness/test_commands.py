@@ -41,7 +41,7 @@ class Commands(unittest.TestCase):
             "GST_REGISTRY_1_0": str(self.folder / "registry.bin"),
             "GST_PLUGIN_SYSTEM_PATH_1_0": "",
         }
-        for name in ["clconv", *ELEMENTS]:
+        for name in ["clconv", "clmask", *ELEMENTS]:
             result = run("gst-inspect-1.0", name, **watched, **alone)
             self.assertEqual(result.returncode, 0, result.stdout)
             self.assertNotIn("OpenCL was called", result.stdout)

@@ -1,0 +1,578 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * SECTION:element-clmask
+ * @title: clmask
+ * @see_also: clconvolve
+ *
+ * Attaches the pictures on its `mask` pad to the frames on its `sink` pad, as
+ * the `GstClconvMaskMeta` that #clconvolve reads. Black covers nothing and
+ * white covers all. No frame is copied, and no device is opened.
+ *
+ * A frame gets the newest mask that is not later than it in running time, or
+ * else the first. The last one stays, so a still picture works. In a live
+ * pipeline, a frame waits for its mask no longer than the latency.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 clmask name=m ! clconvolve sigma=20 region=outside \
+ *     roi-isolate=true ! videoconvert ! autovideosink \
+ *     filesrc location=in.mp4 ! decodebin ! m.sink \
+ *     filesrc location=matte.png ! pngdec ! m.mask
+ * ]|
+ * This blurs all but the white part of the picture.
+ *
+ * Since: 0.2
+ */
+
+/* GstAggregator flushes only when all its pads do, but a still or a live mask
+ * does not seek with the video. So masks go through a queue of their own, and
+ * the parent sees their pad as one that has ended and flushes with the video.
+ */
+
+#include "elements/mask/gstclmask.h"
+
+#include "base/gstclconvmaskmeta.h"
+#include "elements/mask/gstclconvmaskqueue.h"
+#include "elements/mask/gstclconvmatte.h"
+
+GST_DEBUG_CATEGORY_STATIC (gst_clmask_debug);
+#define GST_CAT_DEFAULT gst_clmask_debug
+
+/* One waits for its mask, and one on the pad. */
+#define FRAMES_HELD 2
+
+struct _GstClmask {
+  GstAggregator parent;
+  GstPad *video_pad, *mask_pad;
+  GstClconvMaskQueue *queue;
+
+  /* For the masks' streaming thread. */
+  GstClconvMatte *matte;
+  GstSegment mask_segment;
+
+  /* For the source pad's task. */
+  GstEvent *segment; /* the video's, until the parent has sent one */
+  gboolean warned;
+};
+
+G_DEFINE_TYPE (GstClmask, gst_clmask, GST_TYPE_AGGREGATOR)
+GST_ELEMENT_REGISTER_DEFINE (clmask, "clmask", GST_RANK_NONE, GST_TYPE_CLMASK)
+
+#define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_clmask_parent_class)
+
+static GstStaticPadTemplate templates[] = {
+  GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
+      GST_STATIC_CAPS ("video/x-raw(ANY)")),
+  GST_STATIC_PAD_TEMPLATE ("mask", GST_PAD_SINK, GST_PAD_ALWAYS,
+      GST_STATIC_CAPS ("video/x-raw, format=" GST_VIDEO_FORMATS_ALL)),
+  GST_STATIC_PAD_TEMPLATE (
+      "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw(ANY)")),
+};
+
+static GstClockTimeDiff
+to_running_time (const GstSegment *segment, GstClockTime time)
+{
+  guint64 size = 0;
+  gint sign =
+      gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, time, &size);
+
+  return sign * (GstClockTimeDiff) size;
+}
+
+static GstClconvSpan
+find_span (const GstSegment *segment, GstClockTime pts, GstClockTime duration)
+{
+  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (pts))
+    return (GstClconvSpan){ GST_CLOCK_STIME_NONE, GST_CLOCK_STIME_NONE };
+
+  GstClockTimeDiff one = to_running_time (segment, pts);
+  GstClockTimeDiff other = GST_CLOCK_TIME_IS_VALID (duration)
+      ? to_running_time (segment, pts + duration)
+      : one;
+
+  /* Backwards, a buffer starts at its end. */
+  return (GstClconvSpan){ MIN (one, other), MAX (one, other) };
+}
+
+/* The masks. */
+
+static GstFlowReturn
+fail (GstClmask *self, const gchar *why)
+{
+  gst_clconv_mask_queue_fail (self->queue);
+  GST_ELEMENT_ERROR (
+      self, STREAM, FORMAT, ("The mask cannot be read: %s", why), (NULL));
+  return GST_FLOW_ERROR;
+}
+
+static GstFlowReturn
+take_mask (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstClmask *self = GST_CLMASK (parent);
+  g_autoptr (GError) error = NULL;
+  GstClconvSpan span = find_span (&self->mask_segment, GST_BUFFER_PTS (buffer),
+      GST_BUFFER_DURATION (buffer));
+  GstSample *mask = self->matte
+      ? gst_clconv_matte_convert (self->matte, buffer, &error)
+      : NULL;
+
+  gst_buffer_unref (buffer);
+  if (!mask)
+    return fail (self, error ? error->message : "It has no caps");
+  GST_LOG_OBJECT (
+      self, "a mask from %" GST_STIME_FORMAT, GST_STIME_ARGS (span.start));
+  return gst_clconv_mask_queue_add (self->queue, mask, span);
+}
+
+static GstFlowReturn
+take_mask_caps (GstClmask *self, GstEvent *event)
+{
+  g_autoptr (GError) error = NULL;
+  GstCaps *caps;
+
+  gst_event_parse_caps (event, &caps);
+  GST_INFO_OBJECT (self, "mask caps %" GST_PTR_FORMAT, caps);
+  g_clear_pointer (&self->matte, gst_clconv_matte_free);
+  self->matte = gst_clconv_matte_new (caps, &error);
+  return self->matte ? GST_FLOW_OK : fail (self, error->message);
+}
+
+static GstFlowReturn
+take_mask_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstClmask *self = GST_CLMASK (parent);
+  g_autoptr (GstEvent) owned = event;
+  GstEventType type = GST_EVENT_TYPE (owned);
+  GstClockTime pts, duration;
+
+  switch (type) {
+    case GST_EVENT_CAPS:
+      return take_mask_caps (self, event);
+    case GST_EVENT_SEGMENT:
+      gst_event_copy_segment (event, &self->mask_segment);
+      gst_clconv_mask_queue_end_masks (self->queue, FALSE);
+      break;
+    case GST_EVENT_GAP:
+      gst_event_parse_gap (event, &pts, &duration);
+      gst_clconv_mask_queue_add (
+          self->queue, NULL, find_span (&self->mask_segment, pts, duration));
+      break;
+    case GST_EVENT_EOS:
+    case GST_EVENT_SEGMENT_DONE:
+      GST_INFO_OBJECT (self, "the masks have ended; the last one stays");
+      gst_clconv_mask_queue_end_masks (self->queue, TRUE);
+      break;
+    case GST_EVENT_FLUSH_START:
+    case GST_EVENT_FLUSH_STOP:
+      gst_clconv_mask_queue_flush_masks (
+          self->queue, type == GST_EVENT_FLUSH_START);
+      break;
+    default:
+      break;
+  }
+  return GST_FLOW_OK;
+}
+
+static gboolean
+answer_mask_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return GST_QUERY_IS_SERIALIZED (query) ||
+      gst_pad_query_default (pad, parent, query);
+}
+
+/* The queue holds the masks for as long as the video takes, so their source
+ * sets no upper limit. */
+static GstPadProbeReturn
+lift_max_latency (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+  GstClockTime min;
+  gboolean live;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY) {
+    gst_query_parse_latency (query, &live, &min, NULL);
+    gst_query_set_latency (query, live, min, GST_CLOCK_TIME_NONE);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+/* Takes @event. */
+static void
+tell_parent_of_masks (GstClmask *self, GstEvent *event)
+{
+  PARENT_CLASS->sink_event (
+      GST_AGGREGATOR (self), GST_AGGREGATOR_PAD (self->mask_pad), event);
+}
+
+/* The video. */
+
+/* The parent sends its segment only with a frame. */
+static gboolean
+push_event (GstClmask *self, GstEvent *event)
+{
+  GstPad *srcpad = GST_AGGREGATOR_SRC_PAD (self);
+
+  if (self->segment)
+    gst_pad_push_event (srcpad, g_steal_pointer (&self->segment));
+  gst_pad_push_event (srcpad, event);
+
+  /* A refusal would stop the parent without a word; a frame gets the flow. */
+  return TRUE;
+}
+
+/* NULL unless the pipeline is live, and has a clock. */
+static GstClockID
+new_deadline (GstClmask *self, GstClconvSpan frame)
+{
+  GstClockTime latency = gst_aggregator_get_latency (GST_AGGREGATOR (self));
+  g_autoptr (GstClock) clock = gst_element_get_clock (GST_ELEMENT (self));
+
+  if (!clock || !GST_CLOCK_TIME_IS_VALID (latency))
+    return NULL;
+  return gst_clock_new_single_shot_id (clock,
+      gst_element_get_base_time (GST_ELEMENT (self)) + MAX (frame.start, 0) +
+          latency);
+}
+
+static GstFlowReturn
+wait_for_mask (GstClmask *self, GstBuffer *frame, GstSample **mask)
+{
+  GstClconvSpan span =
+      find_span (&GST_AGGREGATOR_PAD (self->video_pad)->segment,
+          GST_BUFFER_PTS (frame), GST_BUFFER_DURATION (frame));
+  GstFlowReturn flow;
+
+  do {
+    GstClockID deadline = new_deadline (self, span);
+
+    flow = gst_clconv_mask_queue_take (self->queue, span, deadline, mask);
+    g_clear_pointer (&deadline, gst_clock_id_unref);
+  } while (flow == GST_CLCONV_FLOW_AGAIN);
+
+  if (flow == GST_FLOW_EOS)
+    return fail (self, "Its stream ended with no picture");
+  if (flow == GST_FLOW_OK && !*mask && !self->warned) {
+    self->warned = TRUE;
+    GST_ELEMENT_WARNING (self, STREAM, FAILED,
+        ("No mask has come in time, so live frames go on without one"),
+        ("Raise latency, or have clconvolve hide them with roi-fallback=frame "
+         "or region=outside"));
+  }
+  return flow;
+}
+
+/* A pool discards a buffer that comes back while its memory is shared. */
+static GstBuffer *
+make_writable (GstBuffer *frame)
+{
+  if (gst_buffer_is_writable (frame) || !frame->pool)
+    return gst_buffer_make_writable (frame);
+
+  GstBuffer *copy = gst_buffer_copy (frame);
+
+  gst_buffer_add_parent_buffer_meta (copy, frame);
+  gst_buffer_unref (frame);
+  return copy;
+}
+
+static GstFlowReturn
+gst_clmask_aggregate (GstAggregator *aggregator, gboolean timeout)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+  GstAggregatorPad *pad = GST_AGGREGATOR_PAD (self->video_pad);
+  g_autoptr (GstBuffer) frame = gst_aggregator_pad_pop_buffer (pad);
+  g_autoptr (GstSample) mask = NULL;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (!frame) {
+    flow = gst_aggregator_pad_is_eos (pad) ? GST_FLOW_EOS : GST_FLOW_OK;
+  } else if ((flow = wait_for_mask (self, frame, &mask)) == GST_FLOW_OK) {
+    if (mask) {
+      frame = make_writable (frame);
+      gst_clconv_mask_meta_add (frame, mask);
+    }
+    gst_clear_event (&self->segment);
+    flow = gst_aggregator_finish_buffer (aggregator, g_steal_pointer (&frame));
+  }
+  if (flow == GST_FLOW_EOS)
+    gst_clconv_mask_queue_end_video (self->queue);
+  return flow;
+}
+
+static gboolean
+gst_clmask_sink_event (
+    GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+  const GstSegment *segment;
+  GstCaps *caps;
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_START:
+      gst_clconv_mask_queue_flush_video (self->queue, TRUE);
+      tell_parent_of_masks (self, gst_event_ref (event));
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      gst_clconv_mask_queue_flush_video (self->queue, FALSE);
+      tell_parent_of_masks (self, gst_event_ref (event));
+      tell_parent_of_masks (self, gst_event_new_eos ());
+      break;
+    case GST_EVENT_CAPS:
+      gst_event_parse_caps (event, &caps);
+      gst_aggregator_set_src_caps (aggregator, caps);
+      gst_event_unref (event);
+      return TRUE;
+    case GST_EVENT_SEGMENT:
+      gst_event_parse_segment (event, &segment);
+      gst_aggregator_update_segment (aggregator, segment);
+      gst_event_replace (&self->segment, event);
+      break;
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_EOS:
+      break;
+    default:
+      if (GST_EVENT_IS_SERIALIZED (event))
+        return push_event (self, event);
+      break;
+  }
+  return PARENT_CLASS->sink_event (aggregator, pad, event);
+}
+
+static gboolean
+propose_allocation (GstClmask *self, GstQuery *query)
+{
+  if (!gst_pad_peer_query (GST_AGGREGATOR_SRC_PAD (self), query))
+    return FALSE;
+
+  for (guint i = 0; i < gst_query_get_n_allocation_pools (query); i++) {
+    g_autoptr (GstBufferPool) pool = NULL;
+    guint size, min, max;
+
+    gst_query_parse_nth_allocation_pool (query, i, &pool, &size, &min, &max);
+    min += FRAMES_HELD;
+    gst_query_set_nth_allocation_pool (
+        query, i, pool, size, max > 0 ? MIN (min, max) : min, max);
+  }
+  return TRUE;
+}
+
+/* The video's caps pass through, and are nothing to do with the masks'. */
+static gboolean
+answer_caps_query (GstPad *other, GstQuery *query)
+{
+  g_autoptr (GstCaps) ours = gst_pad_get_pad_template_caps (other);
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+
+  g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (other, filter);
+  g_autoptr (GstCaps) caps =
+      gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
+
+  gst_query_set_caps_result (query, caps);
+  return TRUE;
+}
+
+static gboolean
+gst_clmask_sink_query (
+    GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+{
+  switch (GST_QUERY_TYPE (query)) {
+    case GST_QUERY_CAPS:
+      return answer_caps_query (aggregator->srcpad, query);
+    case GST_QUERY_ALLOCATION:
+      return propose_allocation (GST_CLMASK (aggregator), query);
+    default:
+      return PARENT_CLASS->sink_query (aggregator, pad, query);
+  }
+}
+
+static gboolean
+gst_clmask_src_query (GstAggregator *aggregator, GstQuery *query)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+
+  switch (GST_QUERY_TYPE (query)) {
+    case GST_QUERY_CAPS:
+      return answer_caps_query (self->video_pad, query);
+    case GST_QUERY_LATENCY: {
+      gboolean answered = PARENT_CLASS->src_query (aggregator, query);
+
+      gst_clconv_mask_queue_wake (self->queue);
+      return answered;
+    }
+    case GST_QUERY_ACCEPT_CAPS:
+    case GST_QUERY_CONTEXT:
+      return PARENT_CLASS->src_query (aggregator, query);
+    case GST_QUERY_SCHEDULING:
+      gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
+      return TRUE;
+    default:
+      return gst_pad_peer_query (self->video_pad, query);
+  }
+}
+
+/* Each stream would go to a key frame of its own, and lose the other. */
+static GstEvent *
+new_accurate_seek (GstEvent *seek)
+{
+  const guint snaps = GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_NEAREST;
+  GstEvent *copy = gst_event_copy (seek);
+  GstSeekFlags flags;
+
+  gst_event_parse_seek (seek, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
+  gst_structure_set (gst_event_writable_structure (copy), "flags",
+      GST_TYPE_SEEK_FLAGS, (flags & ~snaps) | GST_SEEK_FLAG_ACCURATE, NULL);
+  return copy;
+}
+
+static gboolean
+seek (GstClmask *self, GstEvent *event)
+{
+  gboolean ended;
+  guint64 count = gst_clconv_mask_queue_count (self->queue, &ended);
+
+  /* A still picture needs none. */
+  if (ended && count == 1)
+    return gst_pad_push_event (self->video_pad, event);
+
+  g_autoptr (GstEvent) accurate = new_accurate_seek (event);
+
+  gst_event_unref (event);
+  gst_clconv_mask_queue_set_seeking (self->queue, TRUE);
+
+  gboolean done =
+      gst_pad_push_event (self->video_pad, gst_event_ref (accurate));
+
+  if (done && !gst_pad_push_event (self->mask_pad, gst_event_ref (accurate)) &&
+      count > 1)
+    GST_ELEMENT_WARNING (self, CORE, SEEK,
+        ("The masks could not seek with the video, and may no longer fit it"),
+        (NULL));
+  gst_clconv_mask_queue_set_seeking (self->queue, FALSE);
+  return done;
+}
+
+static gboolean
+gst_clmask_src_event (GstAggregator *aggregator, GstEvent *event)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    return seek (self, event);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY)
+    gst_pad_push_event (self->mask_pad, gst_event_ref (event));
+
+  /* QoS too, as a dropped mask would leave a frame with an old one. */
+  return gst_pad_push_event (self->video_pad, event);
+}
+
+/* Upstream negotiates with downstream, through the queries. */
+static gboolean
+gst_clmask_negotiate (GstAggregator *aggregator)
+{
+  return TRUE;
+}
+
+static gboolean
+gst_clmask_src_activate (
+    GstAggregator *aggregator, GstPadMode mode, gboolean active)
+{
+  gst_clconv_mask_queue_set_running (GST_CLMASK (aggregator)->queue, active);
+  return TRUE;
+}
+
+static gboolean
+gst_clmask_start (GstAggregator *aggregator)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+
+  self->warned = FALSE;
+  gst_segment_init (&self->mask_segment, GST_FORMAT_UNDEFINED);
+  tell_parent_of_masks (self, gst_event_new_eos ());
+  return TRUE;
+}
+
+static gboolean
+gst_clmask_stop (GstAggregator *aggregator)
+{
+  GstClmask *self = GST_CLMASK (aggregator);
+
+  g_clear_pointer (&self->matte, gst_clconv_matte_free);
+  gst_clear_event (&self->segment);
+  return TRUE;
+}
+
+static GstStateChangeReturn
+gst_clmask_change_state (GstElement *element, GstStateChange transition)
+{
+  /* A frame that waits may have a deadline now. */
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_PLAYING)
+    gst_clconv_mask_queue_wake (GST_CLMASK (element)->queue);
+  return GST_ELEMENT_CLASS (gst_clmask_parent_class)
+      ->change_state (element, transition);
+}
+
+static void
+gst_clmask_finalize (GObject *object)
+{
+  gst_clconv_mask_queue_free (GST_CLMASK (object)->queue);
+
+  G_OBJECT_CLASS (gst_clmask_parent_class)->finalize (object);
+}
+
+static GstPad *
+add_sink_pad (GstClmask *self, const gchar *name)
+{
+  GstPad *pad = gst_pad_new_from_template (
+      gst_element_get_pad_template (GST_ELEMENT (self), name), name);
+
+  gst_element_add_pad (GST_ELEMENT (self), pad);
+  return pad;
+}
+
+static void
+gst_clmask_init (GstClmask *self)
+{
+  self->queue = gst_clconv_mask_queue_new ();
+  self->video_pad = add_sink_pad (self, "sink");
+  self->mask_pad = add_sink_pad (self, "mask");
+  gst_pad_set_chain_function (self->mask_pad, take_mask);
+  gst_pad_set_event_full_function (self->mask_pad, take_mask_event);
+  gst_pad_set_query_function (self->mask_pad, answer_mask_query);
+  gst_pad_add_probe (self->mask_pad,
+      GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PULL,
+      lift_max_latency, NULL, NULL);
+}
+
+static void
+gst_clmask_class_init (GstClmaskClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS (klass);
+
+  GST_DEBUG_CATEGORY_INIT (
+      gst_clmask_debug, "clmask", 0, "the masks' caps, and their times");
+
+  G_OBJECT_CLASS (klass)->finalize = gst_clmask_finalize;
+  element_class->change_state = gst_clmask_change_state;
+  aggregator_class->start = gst_clmask_start;
+  aggregator_class->stop = gst_clmask_stop;
+  aggregator_class->src_activate = gst_clmask_src_activate;
+  aggregator_class->negotiate = gst_clmask_negotiate;
+  aggregator_class->sink_event = gst_clmask_sink_event;
+  aggregator_class->sink_query = gst_clmask_sink_query;
+  aggregator_class->src_event = gst_clmask_src_event;
+  aggregator_class->src_query = gst_clmask_src_query;
+  aggregator_class->aggregate = gst_clmask_aggregate;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (templates); i++)
+    gst_element_class_add_static_pad_template_with_gtype (
+        element_class, &templates[i], GST_TYPE_AGGREGATOR_PAD);
+  gst_element_class_set_static_metadata (element_class, "Mask attacher",
+      "Filter/Video", "Attaches masks to video frames, for clconvolve",
+      "The gst-clconv contributors");
+}
