@@ -124,6 +124,20 @@ fit_rims (Fit *fit)
   }
 }
 
+/* Equal taps but for the last, which is kept out of the sum so that nothing has
+ * to cancel. */
+static void
+fit_box_rims (Fit *fit)
+{
+  GstClconvRimsTaps *result = fit->result;
+
+  result->feedback[0] = 1;
+  result->weights[0] = (gfloat) fit->taps[1];
+  result->weights[1] = (gfloat) fit->taps[0];
+  for (gint i = 0; i < fit->shape.block + fit->after; i++)
+    fit->rim[i] = result->weights[i == 0];
+}
+
 static void
 make_basis (Fit *fit)
 {
@@ -256,7 +270,7 @@ gst_clconv_rim_fit (GstClconvRimsTaps *result, const GstClconvMatrix *taps,
   if (fit.middle < 0 || 2 * shape.terms * fit.middle > RIMS_MAX_FACTORS)
     return FALSE;
 
-  fit_rims (&fit);
+  (shape.order == 1 ? fit_box_rims : fit_rims) (&fit);
   make_basis (&fit);
   for (gint block = 0; block < fit.middle; block++)
     fit_middle_block (&fit, block);

@@ -151,10 +151,18 @@ add_rim (float *sums, const Axis *axis, Line line, int extra, int direction)
     advance (state, axis, sample_at (line, start + direction * i));
   UNROLL
   for (int i = 0; i < BLOCK; i++) {
-    advance (state, axis, sample_at (line, start + direction * i));
+    int at = start + direction * i;
+    float sample = sample_at (line, at);
+
+    /* A box's last tap may be any sliver of the others. */
+    if (ORDER == 1) {
+      sums[at] += axis->weights[0] * state[0];
+      sums[at] += axis->weights[1] * sample;
+    }
+    advance (state, axis, sample);
     UNROLL
-    for (int k = 0; k < ORDER; k++)
-      sums[start + direction * i] += axis->weights[k] * state[k];
+    for (int k = 0; k < ORDER && ORDER > 1; k++)
+      sums[at] += axis->weights[k] * state[k];
   }
 }
 

@@ -6,7 +6,8 @@
  * NARROW  those rows are 16-bit fixed point, not floats
  * BLOCK   odd, so that neighbouring items use different banks of local memory
  * TERMS   of the middle's polynomials; even
- * ORDER   of the rims' recursion; 0 applies the taps one by one instead
+ * ORDER   of the rims' recursion: 1 is a box's running sum, and 0 applies the
+ *         taps one by one instead
  *
  * The last three are left out on CPUs, whose compilers take too long over
  * unrolled code. One program then takes every shape. */

@@ -32,8 +32,8 @@
 
 /* An axis takes the first of these that fits it. Each is a program. */
 static const GstClconvRimShape box_shapes[] = {
-  { 65, 2, 2 },
-  { 33, 2, 2 },
+  { 65, 2, 1 },
+  { 33, 2, 1 },
   { 17, 2, 0 },
 };
 static const GstClconvRimShape gaussian_shapes[] = {
