@@ -5,14 +5,19 @@
  * that the host lists (gstclconvcells.h).
  *
  * SAMPLE_SIZE  bytes to a sample
- * ALIGNED      whether rows start at multiples of 16 bytes */
+ * LONE         whether a group is one item, and rows have any alignment, as in
+ *              the strip family */
 
 #include "regions/cover.h"
+
+/* A CPU goes through cells from left to right, in more rows at once than it can
+ * foresee. */
+#define AHEAD (2 * CACHE_LINE / SAMPLE_SIZE)
 
 INLINE Samples
 load (__global const Sample *from)
 {
-#if !ALIGNED
+#if LONE
   return LOAD_SAMPLES (from);
 #elif SAMPLE_SIZE == 1
   return as_uchar16 (*(__global const uint4 *) from);
@@ -25,7 +30,7 @@ load (__global const Sample *from)
 INLINE void
 store (Samples values, __global Sample *to)
 {
-#if !ALIGNED
+#if LONE
   STORE_SAMPLES (values, to);
 #elif SAMPLE_SIZE == 1
   *(__global uint4 *) to = as_uint4 (values);
@@ -80,6 +85,8 @@ copy_plane (Rows over, Rows dst, int2 size)
     __global Sample *from = ROW_OF (over, row), *to = ROW_OF (dst, row);
 
     if (column * 16 + 16 <= size.x) {
+      PREFETCH (from + column * 16 + AHEAD);
+      PREFETCH (to + column * 16 + AHEAD);
       store (load (from + column * 16), to + column * 16);
     } else {
       for (int i = column * 16; i < size.x; i++)
@@ -177,6 +184,17 @@ mix_sample (Head head, int plane, GstClconvCell cell, Pictures in, int row,
   *target = (int) (from + (to - from) * weight + 0.5f) << head->shift;
 }
 
+/* Some CPU drivers test one element after another for any (). */
+INLINE bool
+is_zero (int16 values)
+{
+  int8 eight = values.lo | values.hi;
+  int4 four = eight.lo | eight.hi;
+  int2 two = four.lo | four.hi;
+
+  return (two.x | two.y) == 0;
+}
+
 INLINE void
 mix_plane (Head head, int plane, GstClconvCell cell, Pictures in,
     __local const int16 *keys, int tag)
@@ -194,12 +212,15 @@ mix_plane (Head head, int plane, GstClconvCell cell, Pictures in,
 
     if (by_vectors && first + 16 <= size.x) {
       __global Sample *target = ROW_OF (in.dst, row) + first;
+      __global Sample *over = ROW_OF (in.over, row) + first;
       int16 own = keys_of_vector (head, shape, keys, row, column);
+      int16 shares = (own & 255) == tag ? SHARE_OF (own) : 0;
 
-      store (
-          mix_vector (head, load (target), load (ROW_OF (in.over, row) + first),
-              (own & 255) == tag ? SHARE_OF (own) : 0),
-          target);
+      if (is_zero (shares))
+        continue;
+      PREFETCH (target + AHEAD);
+      PREFETCH (over + AHEAD);
+      store (mix_vector (head, load (target), load (over), shares), target);
       continue;
     }
     for (int i = first; i < first + 16 && i < size.x; i++) {
@@ -263,7 +284,7 @@ to_weights (Head head, int16 keys)
   int16 weights =
       CONVERT (CONVERT (shares, float16) * (65535.0f / WHOLE) + 0.5f, int16);
 
-  return CONVERT ((shares > 0) & (weights == 0) ? 1 : weights, ushort16);
+  return CONVERT (((shares > 0) & (weights == 0)) ? 1 : weights, ushort16);
 }
 
 /* Rows have room for whole cells. */

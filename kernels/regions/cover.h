@@ -19,13 +19,20 @@
 #define CELL_VECTORS (CELL_SIDE * CELL_SIDE / 16)
 #define RAMP ((int16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+
+/* Rows that share the work on a rectangle's columns. */
+#define BAND (LONE ? 8 : 1)
+
+#define MY_PLACE(axis) (LONE ? 0 : (int) get_local_id (axis))
+#define GROUP_SIZE(axis) (LONE ? 1 : (int) get_local_size (axis))
 
 /* Each item takes the vectors of a cell that its place in the group gives it.
  */
 #define FOR_MY_SHARE(row, n_rows, column, n_columns) \
-  for (int row = get_local_id (1); row < (n_rows); row += get_local_size (1)) \
-    for (int column = get_local_id (0); column < (n_columns); \
-         column += get_local_size (0))
+  for (int row = MY_PLACE (1); row < (n_rows); row += GROUP_SIZE (1)) \
+    for (int column = MY_PLACE (0); column < (n_columns); \
+         column += GROUP_SIZE (0))
 
 typedef __global const GstClconvTableHead *Head;
 typedef __global const GstClconvPlaneShape *Shape;
@@ -45,20 +52,6 @@ patch_of (Head head, GstClconvCell cell, int index)
 
   return (__global const GstClconvPatch *) (head + 1) +
       entries[cell.first_entry + index];
-}
-
-/* Squared distances from the 16 pixels at @x, @y. */
-INLINE float16
-from_rectangle (GstClconvPatch roi, int x, int y)
-{
-  float16 ramp = CONVERT (RAMP, float16);
-  float16 before = (float) (roi.x0 - x) - ramp;
-  float16 after = (float) (x - roi.x1 + 1) + ramp;
-  float16 beyond = GREATER (before, after);
-  float16 dx = GREATER (beyond, (float16) 0);
-  float dy = GREATER (GREATER (roi.y0 - y, y - roi.y1 + 1), 0);
-
-  return dx * dx + dy * dy;
 }
 
 /* Whether the point @u, @v half pixels from the centre is in the ellipse of @w
@@ -82,24 +75,31 @@ half_chord (int v, int w, int h)
   return u + is_in_ellipse (u + 1, v, w, h) - !is_in_ellipse (u, v, w, h);
 }
 
+/* A GPU has no registers for 16 of these at once. */
+#if LONE
+typedef float16 Floats;
+#else
+typedef float4 Floats;
+#endif
+
 /* Squared distances of points outside an ellipse with half axes @a and @b. The
  * nearest point is (a u, b v), where u = a x / (t + a a) and v = b y / (t + b
  * b) make a unit vector. Its inverse length is nearly linear in t, which suits
  * Newton's method. */
-INLINE float16
-from_curve (float16 x, float y, float a, float b)
+INLINE Floats
+from_curve (Floats x, float y, float a, float b)
 {
   int steps = NEWTON_STEPS (a, b);
-  float16 t = a * (x - a), least = GREATER (b * (y - b), 0.0f);
+  Floats t = a * (x - a), least = GREATER (b * (y - b), 0.0f);
 
   t = GREATER (t, least);
   for (;;) {
-    float16 per_a = 1 / (t + a * a), per_b = 1 / (t + b * b);
-    float16 u = a * x * per_a, v = b * y * per_b;
-    float16 square = u * u + v * v, length = sqrt (square);
+    Floats per_a = 1 / (t + a * a), per_b = 1 / (t + b * b);
+    Floats u = a * x * per_a, v = b * y * per_b;
+    Floats square = u * u + v * v, length = sqrt (square);
 
     if (steps-- == 0) {
-      float16 per_length = 1 / length;
+      Floats per_length = 1 / length;
 
       u = x - a * u * per_length;
       v = y - b * v * per_length;
@@ -118,9 +118,18 @@ from_ellipse (GstClconvPatch roi, int x, int y, int feather)
   int16 u = GREATER (left + 2 * RAMP, -left - 2 * RAMP);
   float16 outside = MAXFLOAT;
 
-  if (feather > 0 && (left < -chord || left + 30 > chord))
-    outside =
-        from_curve (0.5f * CONVERT (u, float16), 0.5f * v, 0.5f * w, 0.5f * h);
+  if (feather > 0 && (left < -chord || left + 30 > chord)) {
+    outside = 0.5f * CONVERT (u, float16);
+#if LONE
+    outside = from_curve (outside, 0.5f * v, 0.5f * w, 0.5f * h);
+#else
+    NO_UNROLL for (int i = 0; i < 4; i++)
+    {
+      outside = (float16) (outside.s4567, outside.hi,
+          from_curve (outside.s0123, 0.5f * v, 0.5f * w, 0.5f * h));
+    }
+#endif
+  }
   return u <= chord ? (float16) 0 : outside;
 }
 
@@ -174,43 +183,120 @@ stretch (GstClconvPatch mask, __global const uchar *bytes, int x, int y)
     left = right;
     at -= 1;
   }
-  return (RAMP >= from - x) & (RAMP < to - x) ? grey : (float16) 0;
+  return ((RAMP >= from - x) & (RAMP < to - x)) ? grey : (float16) 0;
 }
 
-/* A pixel belongs to the nearest ROI, and of several to the first. */
-INLINE int16
-cover_pixels (
-    Head head, __global const uchar *masks, GstClconvCell cell, int x, int y)
+INLINE int
+frame_row (Head head, GstClconvCell cell, int row)
 {
-  int feather = head->feather, ellipses = head->ellipses;
+  return (cell.y * CELL_SIDE + row) * head->row_step + head->first_row;
+}
+
+/* The keys of pixels that are @square, squared, from the nearest ROI. */
+INLINE int16
+to_keys (float16 square, int feather, int layer)
+{
   float reach = feather + 1;
-  float16 least = reach * reach;
-  int16 tags = 0, keys = 0;
-
-  for (int i = 0; i < cell.n_entries; i++) {
-    GstClconvPatch patch = *patch_of (head, cell, i);
-
-    if (patch.mask_width > 0) {
-      float16 share = stretch (patch, masks, x, y) * (WHOLE / 255) + 0.5f;
-      int16 own = CONVERT (share, int16);
-
-      own = (own < WHOLE ? own : WHOLE) << 8 | TAG_OF (patch.layer);
-      keys = GREATER (keys, own);
-    } else {
-      float16 square = ellipses ? from_ellipse (patch, x, y, feather)
-                                : from_rectangle (patch, x, y);
-
-      tags = square < least ? TAG_OF (patch.layer) : tags;
-      least = square < least ? square : least;
-    }
-  }
-
   int16 shares = WHOLE;
 
+  square = LESSER (square, (float16) (reach * reach));
   if (feather > 0)
-    shares -= CONVERT (sqrt (least) * (WHOLE / reach), int16);
-  shares = (tags > 0) & (shares > 0) ? shares << 8 | tags : 0;
-  return GREATER (keys, shares);
+    shares -= CONVERT (sqrt (square) * (WHOLE / reach), int16);
+  return square < reach * reach ? shares << 8 | TAG_OF (layer) : 0;
+}
+
+/* Whether entry @index is the last of its layer among the first @count. */
+INLINE bool
+ends_layer (Head head, GstClconvCell cell, int index, int count)
+{
+  return index + 1 == count ||
+      patch_of (head, cell, index + 1)->layer !=
+      patch_of (head, cell, index)->layer;
+}
+
+INLINE void
+raise_keys (__local int16 *keys, int row, int column, int16 to)
+{
+  int16 from = keys[2 * row + column];
+
+  keys[2 * row + column] = GREATER (from, to);
+}
+
+/* In the functions below, an item always takes the same keys. The least
+ * distance is carried on to later layers, which lose the tie. */
+
+INLINE void
+cover_rectangles (Head head, GstClconvCell cell, int count, __local int16 *keys)
+{
+  int feather = head->feather, step = head->row_step;
+
+  FOR_MY_SHARE (band, CELL_SIDE / BAND, column, 2)
+  {
+    float16 x = CONVERT (cell.x * CELL_SIDE + column * 16 + RAMP, float16);
+    int top = frame_row (head, cell, band * BAND);
+    float16 least[BAND];
+
+    UNROLL
+    for (int r = 0; r < BAND; r++)
+      least[r] = MAXFLOAT;
+    for (int i = 0; i < count; i++) {
+      GstClconvPatch roi = *patch_of (head, cell, i);
+      float16 dx = GREATER ((float) roi.x0 - x, x - (float) (roi.x1 - 1));
+
+      dx = GREATER (dx, (float16) 0);
+      UNROLL
+      for (int r = 0; r < BAND; r++) {
+        int y = top + r * step;
+        float dy = GREATER (GREATER (roi.y0 - y, y - roi.y1 + 1), 0);
+        float16 square = dx * dx + dy * dy;
+
+        least[r] = LESSER (least[r], square);
+      }
+      if (!ends_layer (head, cell, i, count))
+        continue;
+      UNROLL
+      for (int r = 0; r < BAND; r++) {
+        raise_keys (keys, band * BAND + r, column,
+            to_keys (least[r], feather, roi.layer));
+      }
+    }
+  }
+}
+
+INLINE void
+cover_ellipses (Head head, GstClconvCell cell, int count, __local int16 *keys)
+{
+  int feather = head->feather;
+
+  FOR_MY_SHARE (row, CELL_SIDE, column, 2)
+  {
+    float16 least = MAXFLOAT;
+
+    for (int i = 0; i < count; i++) {
+      GstClconvPatch roi = *patch_of (head, cell, i);
+      float16 square = from_ellipse (roi, cell.x * CELL_SIDE + column * 16,
+          frame_row (head, cell, row), feather);
+
+      least = LESSER (least, square);
+      if (ends_layer (head, cell, i, count))
+        raise_keys (keys, row, column, to_keys (least, feather, roi.layer));
+    }
+  }
+}
+
+INLINE void
+cover_mask (Head head, GstClconvCell cell, GstClconvPatch mask,
+    __global const uchar *bytes, __local int16 *keys)
+{
+  FOR_MY_SHARE (row, CELL_SIDE, column, 2)
+  {
+    float16 grey = stretch (mask, bytes, cell.x * CELL_SIDE + column * 16,
+        frame_row (head, cell, row));
+    int16 shares = CONVERT (grey * (WHOLE / 255) + 0.5f, int16);
+
+    raise_keys (keys, row, column,
+        LESSER (shares, (int16) WHOLE) << 8 | TAG_OF (mask.layer));
+  }
 }
 
 /* Pixels past the frame's edge are not covered. */
@@ -218,14 +304,26 @@ INLINE void
 cover_cell (Head head, __global const uchar *masks, GstClconvCell cell,
     __local int16 *keys)
 {
+  int width = head->width - cell.x * CELL_SIDE;
+  int height = head->height - cell.y * CELL_SIDE;
+  int n_rois = cell.n_entries;
+
   FOR_MY_SHARE (row, CELL_SIDE, column, 2)
   {
-    int x = cell.x * CELL_SIDE + column * 16, y = cell.y * CELL_SIDE + row;
-    int16 found = cover_pixels (
-        head, masks, cell, x, y * head->row_step + head->first_row);
+    keys[2 * row + column] = 0;
+  }
+  while (n_rois > 0 && patch_of (head, cell, n_rois - 1)->mask_width > 0)
+    cover_mask (head, cell, *patch_of (head, cell, --n_rois), masks, keys);
+  if (head->ellipses)
+    cover_ellipses (head, cell, n_rois, keys);
+  else
+    cover_rectangles (head, cell, n_rois, keys);
 
-    keys[2 * row + column] =
-        RAMP < (y < head->height ? head->width - x : 0) ? found : 0;
+  if (width >= CELL_SIDE && height >= CELL_SIDE)
+    return;
+  FOR_MY_SHARE (row, CELL_SIDE, column, 2)
+  {
+    keys[2 * row + column] &= RAMP < (row < height ? width - column * 16 : 0);
   }
 }
 

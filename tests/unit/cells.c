@@ -225,12 +225,14 @@ describe (const GstClconvRoiSet *set)
 static GstClconvRoiSet
 random_set (GRand *rand, GArray *rois, gint round)
 {
-  static const gint feathers[] = { 0, 3, 40, 500 };
+  static const gint feathers[] = { 0, 3, 40, 500 }, counts[] = { 6, 30, 400 };
 
-  for (gint i = round % 3 ? 6 : 60; i > 0; i--) {
+  /* The most are too many to be dealt out one by one. */
+  for (gint i = counts[round % 3]; i > 0; i--) {
     gint x = g_rand_int_range (rand, -60, 200);
     gint y = g_rand_int_range (rand, -60, 150);
-    gint most = i % 6 ? 30 : 200, width = g_rand_int_range (rand, 1, most);
+    gint most = i % 6 && i < 30 ? 30 : 200,
+         width = g_rand_int_range (rand, 1, most);
 
     add_roi (rois, x, y, width, g_rand_int_range (rand, 1, most), i % 4);
   }
@@ -333,12 +335,12 @@ GST_START_TEST (test_share_of_any_mix)
 
   for (gsize i = 0; i < sizeof (bytes); i++)
     bytes[i] = g_rand_int_range (rand, 0, 256);
-  for (gint round = 1; round < 18; round += 1 + (round % 3 == 2)) {
+  for (gint round = 0; round < 26; round += 1 + (round % 3 == 1)) {
     g_autoptr (GArray) rois = rois_new ();
     GstClconvRoiSet set = random_set (rand, rois, round);
 
-    set.order = round % 4;
-    check_share (set, masks, round % 5 / 2, 170, 75);
+    set.order = round / 3 % 4;
+    check_share (set, masks, round % 8 ? round % 5 / 2 : 0, 170, 75);
   }
 }
 GST_END_TEST;

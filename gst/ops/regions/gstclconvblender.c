@@ -156,7 +156,7 @@ launch (GstClconvBlender *self, GstClconvBatch *batch, const gchar *name,
 {
   gboolean is_strip = batch->device->family == GST_CLCONV_FAMILY_STRIP;
   g_autofree gchar *options = g_strdup_printf (
-      "-DSAMPLE_SIZE=%d -DALIGNED=%d", self->layout->sample_size, !is_strip);
+      "-DSAMPLE_SIZE=%d -DLONE=%d", self->layout->sample_size, is_strip);
   const GstClconvKernel *kernel = gst_clconv_kernels_get (
       self->kernels, "regions/blend.cl", options, name, &batch->error);
   GstClconvSize group = { 1, 1, 1 };

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The frame is halved again and again, down to cells, and each half keeps only
+/* Patches that reach few cells are dealt out to them one by one. Otherwise the
+ * frame is halved again and again, down to cells, and each half keeps only
  * those of its parent's patches that can still matter in it. */
 
 #include "ops/regions/gstclconvcells.h"
 
 /* With hard edges, a device goes through this many patches in a cell faster
  * than the host can thin them out. */
-#define FEW_PATCHES 16
+#define FEW_PATCHES 32
+
+/* Dealing is the faster way up to so many patches for the mean cell. */
+#define MOST_DEALT 64
 
 /* What is known of a patch's shape. */
 typedef struct {
@@ -39,7 +43,7 @@ grow (GstClconvRect rect, gint across, gint down)
 
 /* No pixel is nearer to an ROI than to its outer rectangle, or farther from it
  * than from its inner one. */
-static GstClconvRect
+static inline GstClconvRect
 outer_rect (const Search *search, gint index)
 {
   gint rim = search->set->shape == GST_CLCONV_ROI_SHAPE_ELLIPSE &&
@@ -48,7 +52,7 @@ outer_rect (const Search *search, gint index)
   return grow (rect_of (&search->patches[index]), rim, rim);
 }
 
-static GstClconvRect
+static inline GstClconvRect
 inner_rect (const Search *search, gint index)
 {
   const gdouble rim = (1 - G_SQRT2 / 2) / 2;
@@ -60,17 +64,23 @@ inner_rect (const Search *search, gint index)
       -(gint) (rim * (rect.y1 - rect.y0) + 0.5));
 }
 
+static inline gboolean
+rect_holds (GstClconvRect rect, GstClconvRect area)
+{
+  return ((area.x0 - rect.x0) | (rect.x1 - area.x1) | (area.y0 - rect.y0) |
+             (rect.y1 - area.y1)) >= 0;
+}
+
 /* Whether the ellipse in @rect holds every pixel of @area. */
-static gboolean
+static inline gboolean
 ellipse_holds (GstClconvRect rect, GstClconvRect area)
 {
   gint across = rect.x0 + rect.x1, down = rect.y0 + rect.y1;
   gdouble u = MAX (across - 2 * area.x0, 2 * area.x1 - across) - 1;
   gdouble v = MAX (down - 2 * area.y0, 2 * area.y1 - down) - 1;
+  gdouble w = rect.x1 - rect.x0, h = rect.y1 - rect.y0;
 
-  u /= rect.x1 - rect.x0;
-  v /= rect.y1 - rect.y0;
-  return u * u + v * v < 1 - 1e-9;
+  return u * u * h * h + v * v * w * w < (1 - 1e-9) * w * w * h * h;
 }
 
 /* Copies those of @from that reach @area to @to, and counts them. An ROI that
@@ -89,8 +99,7 @@ keep_near (const Search *search, GstClconvRect area, const gint *from,
     to[kept] = from[i];
     kept += ((reach.x0 - area.x1) & (area.x0 - reach.x1) &
                 (reach.y0 - area.y1) & (area.y0 - reach.y1)) < 0;
-    if (((area.x0 - solid.x0) | (solid.x1 - area.x1) | (area.y0 - solid.y0) |
-            (solid.y1 - area.y1)) >= 0 &&
+    if (rect_holds (solid, area) &&
         (search->set->shape == GST_CLCONV_ROI_SHAPE_RECTANGLE ||
             ellipse_holds (solid, area))) {
       *is_held = TRUE;
@@ -189,73 +198,190 @@ fill_cells (GstClconvCellGrid *grid, GstClconvRect cells, const gint *list,
   g_array_append_vals (grid->entries, list, count);
 }
 
+/* The frame's pixels in @cells. */
+static GstClconvRect
+area_of (const Search *search, GstClconvRect cells)
+{
+  return (GstClconvRect){ cells.x0 * CELL_SIDE,
+    cells.y0 * CELL_SIDE * search->row_step,
+    MIN (cells.x1 * CELL_SIDE, search->grid->width),
+    MIN (cells.y1 * CELL_SIDE, search->grid->height) * search->row_step };
+}
+
+/* Whether the last of @list, which holds an area, is as good as all of it. */
+static gboolean
+is_one_layer (const Search *search, const gint *list, gint count)
+{
+  return search->patches[list[0]].layer ==
+      search->patches[list[count - 1]].layer;
+}
+
+static void
+settle_cell (const Search *search, gint x, gint y, gint *list, gint count,
+    gboolean is_held)
+{
+  GstClconvRect cell = { x, y, x + 1, y + 1 };
+
+  if (is_held && is_one_layer (search, list, count)) {
+    list += count - 1;
+    count = 1;
+  } else if (search->set->feather >= CELL_SIDE || count > FEW_PATCHES) {
+    count = keep_rivals (search, area_of (search, cell), list, count);
+  }
+  fill_cells (search->grid, cell, list, count, is_held && count == 1);
+}
+
 /* @candidates has room behind it for the lists of all later halves. */
 static void
-search_cells (
-    const Search *search, GstClconvRect cells, gint *candidates, gint count)
+halve (const Search *search, GstClconvRect cells, gint *candidates, gint count)
 {
-  GstClconvCellGrid *grid = search->grid;
-  GstClconvRect area = { cells.x0 * CELL_SIDE,
-    cells.y0 * CELL_SIDE * search->row_step,
-    MIN (cells.x1 * CELL_SIDE, grid->width),
-    MIN (cells.y1 * CELL_SIDE, grid->height) * search->row_step };
+  GstClconvRect area = area_of (search, cells), first = cells, second = cells;
   gint across = cells.x1 - cells.x0, down = cells.y1 - cells.y0;
-  gint side = MAX (across, down), feather = search->set->feather;
   gint *list = candidates + count;
   gboolean is_held = FALSE;
 
   count = keep_near (search, area, candidates, count, list, &is_held);
-  if (is_held &&
-      search->patches[list[0]].layer ==
-          search->patches[list[count - 1]].layer) {
-    fill_cells (grid, cells, list + count - 1, 1, TRUE);
-    return;
-  }
-
-  /* Over an area much larger than the feather, few ROIs are beaten. */
-  if (count > 0 &&
-      (side == 1 ? feather >= CELL_SIDE || count > FEW_PATCHES
-                 : side * CELL_SIDE <= feather))
-    count = keep_rivals (search, area, list, count);
   if (count == 0)
     return;
-  if (side == 1) {
-    fill_cells (grid, cells, list, count, is_held && count == 1);
+  if (across == 1 && down == 1) {
+    settle_cell (search, cells.x0, cells.y0, list, count, is_held);
+    return;
+  }
+  if (is_held && is_one_layer (search, list, count)) {
+    fill_cells (search->grid, cells, list + count - 1, 1, TRUE);
     return;
   }
 
-  GstClconvRect first = cells, second = cells;
-
+  /* Over an area larger than the feather, few ROIs are beaten. */
+  if (MAX (across, down) * CELL_SIDE <= search->set->feather)
+    count = keep_rivals (search, area, list, count);
   if (across > down)
     first.x1 = second.x0 = cells.x0 + across / 2;
   else
     first.y1 = second.y0 = cells.y0 + down / 2;
-  search_cells (search, first, list, count);
-  search_cells (search, second, list, count);
+  halve (search, first, list, count);
+  halve (search, second, list, count);
+}
+
+/* The cells that have a pixel in @rect. */
+static GstClconvRect
+cells_touched (const Search *search, GstClconvRect rect)
+{
+  const GstClconvCellGrid *grid = search->grid;
+  gint shift = search->row_step - 1;
+
+  if (rect.x0 >= grid->width || rect.y0 >= grid->height << shift)
+    return (GstClconvRect){ 0 };
+  return (GstClconvRect){ MAX (rect.x0, 0) / CELL_SIDE,
+    MAX (rect.y0, 0) / CELL_SIDE >> shift,
+    GST_CLCONV_DIV_UP (CLAMP (rect.x1, 0, grid->width), CELL_SIDE),
+    (GST_CLCONV_DIV_UP (CLAMP (rect.y1, 0, grid->height << shift), CELL_SIDE) +
+        shift) >>
+        shift };
+}
+
+typedef struct {
+  gint cell, patch;
+} Hit;
+
+typedef struct {
+  gint end; /* of its list, once the hits are sorted */
+  gboolean is_held;
+} Hand;
+
+/* Notes patch @index for each cell that it reaches and no earlier one holds.
+ * Returns the end of the @hits. */
+static Hit *
+deal_patch (const Search *search, gint index, Hand *hands, Hit *hits)
+{
+  GstClconvRect solid = search->extents[index].solid;
+  GstClconvRect cells = cells_touched (search, search->extents[index].reach);
+  gboolean is_ellipse = search->set->shape == GST_CLCONV_ROI_SHAPE_ELLIPSE;
+  gint columns = search->grid->columns, width = search->grid->width;
+
+  for (gint y = cells.y0; y < cells.y1; y++) {
+    GstClconvRect area = area_of (search, (GstClconvRect){ 0, y, 0, y + 1 });
+
+    for (gint x = cells.x0; x < cells.x1; x++) {
+      Hand *hand = &hands[y * columns + x];
+      gint is_open = !hand->is_held;
+
+      area.x0 = x * CELL_SIDE;
+      area.x1 = MIN (area.x0 + CELL_SIDE, width);
+      *hits = (Hit){ y * columns + x, index };
+      hits += is_open;
+      hand->end += is_open;
+      hand->is_held |= rect_holds (solid, area) &
+          (!is_ellipse || ellipse_holds (solid, area));
+    }
+  }
+  return hits;
+}
+
+static void
+deal (const Search *search, gint n_patches, gsize most_hits)
+{
+  const GstClconvCellGrid *grid = search->grid;
+  gint n_cells = grid->columns * grid->rows, start = 0;
+  g_autofree Hand *hands = g_new0 (Hand, n_cells);
+  g_autofree Hit *hits = g_new (Hit, most_hits);
+  g_autofree gint *lists = g_new (gint, most_hits);
+  Hit *end = hits;
+
+  for (gint i = 0; i < n_patches; i++)
+    end = deal_patch (search, i, hands, end);
+
+  /* A counting sort, which keeps each cell's patches in their order. */
+  for (gint i = 0; i < n_cells; i++) {
+    gint count = hands[i].end;
+
+    hands[i].end = start;
+    start += count;
+  }
+  for (const Hit *hit = hits; hit < end; hit++)
+    lists[hands[hit->cell].end++] = hit->patch;
+
+  start = 0;
+  for (gint i = 0; i < n_cells; start = hands[i++].end) {
+    if (hands[i].end > start)
+      settle_cell (search, i % grid->columns, i / grid->columns, lists + start,
+          hands[i].end - start, hands[i].is_held);
+  }
 }
 
 static void
 find_entries (GstClconvCellGrid *grid, const GstClconvRoiSet *set)
 {
   gint count = grid->patches->len;
-  gsize depth = g_bit_storage (grid->columns) + g_bit_storage (grid->rows) + 2;
-  g_autofree gint *lists = g_new (gint, depth * count);
   g_autofree Extent *extents = g_new (Extent, count);
   Search search = { grid, set, (const GstClconvPatch *) grid->patches->data,
     extents, gst_clconv_row_order_get_step (set->order) };
+  gsize n_hits = 0;
 
   for (gint i = 0; i < count; i++) {
     GstClconvRect rect = rect_of (&search.patches[i]);
 
-    lists[i] = i;
     extents[i] = search.patches[i].mask_width
         ? (Extent){ .reach = rect }
         : (Extent){ grow (outer_rect (&search, i), set->feather, set->feather),
             rect };
+    rect = cells_touched (&search, extents[i].reach);
+    n_hits += (gsize) (rect.x1 - rect.x0) * (rect.y1 - rect.y0);
   }
-  if (count > 0)
-    search_cells (&search, (GstClconvRect){ 0, 0, grid->columns, grid->rows },
-        lists, count);
+  if (n_hits == 0)
+    return;
+  if (n_hits <= (gsize) MOST_DEALT * grid->columns * grid->rows) {
+    deal (&search, count, n_hits);
+    return;
+  }
+
+  gsize depth = g_bit_storage (grid->columns) + g_bit_storage (grid->rows) + 2;
+  g_autofree gint *lists = g_new (gint, depth * count);
+
+  for (gint i = 0; i < count; i++)
+    lists[i] = i;
+  halve (&search, (GstClconvRect){ 0, 0, grid->columns, grid->rows }, lists,
+      count);
 }
 
 /* Where @size is, or belongs, among @count falling @sizes. */

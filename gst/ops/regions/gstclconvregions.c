@@ -15,11 +15,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Pixels that a small kernel filters in the time that a launch takes. Rough
+/* Pixels that are filtered in the time that a window's launches take. Rough
  * figures do: they only decide whether to merge windows. */
-#define GPU_LAUNCH_PIXELS (1 << 20)
-#define CPU_LAUNCH_PIXELS (1 << 15)
-#define SMALL_KERNEL_REACH 8
+#define GPU_LAUNCH_PIXELS (1 << 21)
+#define CPU_LAUNCH_PIXELS (1 << 14)
 
 /* Layers are filtered side by side, for one launch to blend, in so much. */
 #define STACK_BYTES ((gsize) 64 << 20)
@@ -205,8 +204,7 @@ add_windows (const Call *call, GArray *places, gdouble size)
   gint reach = reach_of (&filter);
   gint launch =
       call->batch->device->info.is_cpu ? CPU_LAUNCH_PIXELS : GPU_LAUNCH_PIXELS;
-  GstClconvWindowCost cost = { launch / (1 + reach / SMALL_KERNEL_REACH),
-    reach };
+  GstClconvWindowCost cost = { launch, reach };
 
   g_ptr_array_add (
       plan->windows, gst_clconv_windows_new (plan->grid, places, cost));

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The largest mask's own mean is exact, and so are cells that are empty or
- * solid. What the patches add to that in the other cells is sampled: one pixel,
- * at random, from each of equal stretches, so that no pattern can fool it. */
+ * solid, or have only plain rectangles. What the patches add to that in the
+ * other cells is sampled: one pixel, at random, from each of equal stretches,
+ * so that no pattern can fool it. */
 
 #include "ops/regions/gstclconvshare.h"
 
 #include <math.h>
 
-/* For a whole frame of doubt. The error's deviation is then at most 0.002, even
- * if pixels are covered as by the toss of a coin. */
-#define MOST_SAMPLES 62500
+/* For a whole frame of doubt. The error's deviation is then at most 0.0025,
+ * even if pixels are covered as by the toss of a coin. */
+#define MOST_SAMPLES 40000
 #define LEAST_SAMPLES 256
 
 #define BLOCK 16
@@ -112,27 +113,36 @@ mask_area (const Frame *frame, const GstClconvMask *mask)
   return sum / 255;
 }
 
-/* Squared; see from_curve() in kernels/regions/cover.h. */
+/* Squared, as from_curve() in kernels/regions/cover.h; or @least, where it is
+ * plainly no less than that. */
 static gdouble
-from_ellipse (const GstClconvPatch *roi, gint column, gint row, gint feather)
+from_ellipse (const GstClconvPatch *roi, gint column, gint row,
+    gboolean is_hard, gdouble least)
 {
   gdouble a = 0.5 * (roi->x1 - roi->x0), b = 0.5 * (roi->y1 - roi->y0);
   gdouble x = fabs (column + 0.5 - roi->x0 - a);
   gdouble y = fabs (row + 0.5 - roi->y0 - b);
   gdouble t = MAX (MAX (a * (x - a), b * (y - b)), 0);
+  gdouble square = x * x * b * b + y * y * a * a;
 
-  if (x * x * b * b + y * y * a * a <= a * a * b * b)
+  if (square <= a * a * b * b)
     return 0;
-  if (feather == 0)
-    return INFINITY;
+  if (is_hard)
+    return least;
+
+  /* The ellipse lies behind the tangent that faces the pixel. */
+  gdouble beyond = square - a * b * sqrt (square);
+
+  if (beyond * beyond >=
+      least * (x * x * b * b * b * b + y * y * a * a * a * a))
+    return least;
   for (gint steps = NEWTON_STEPS (a, b);; steps--) {
     gdouble per_a = 1 / (t + a * a), per_b = 1 / (t + b * b);
-    gdouble u = a * x * per_a, v = b * y * per_b;
-    gdouble square = u * u + v * v, length = sqrt (square);
+    gdouble u = a * x * per_a, v = b * y * per_b, length = sqrt (u * u + v * v);
 
     if (steps == 0)
       return pow (x - a * u / length, 2) + pow (y - b * v / length, 2);
-    t += (length - 1) * square / (u * u * per_a + v * v * per_b);
+    t += (length - 1) * (u * u + v * v) / (u * u * per_a + v * v * per_b);
   }
 }
 
@@ -172,7 +182,7 @@ excess_at (const Frame *frame, const GstClconvCell *cell, gint x, gint row)
 
     if (!mask) {
       gdouble square = set->shape == GST_CLCONV_ROI_SHAPE_ELLIPSE
-          ? from_ellipse (patch, x, y, set->feather)
+          ? from_ellipse (patch, x, y, set->feather == 0, least)
           : from_rectangle (patch, x, y);
 
       least = MIN (least, square);
@@ -246,6 +256,44 @@ sample (const Frame *frame, gint64 doubt, gdouble n_samples)
   return sum;
 }
 
+/* Bits @from to @to of a cell's row or column. */
+static inline guint32
+span_bits (gint from, gint to)
+{
+  const guint64 one = 1;
+
+  return (one << CLAMP (to, 0, CELL_SIDE)) -
+      (one << CLAMP (from, 0, CELL_SIDE));
+}
+
+/* The pixels of a cell in rectangles with hard edges, a bit for each. */
+static gint
+count_pixels (const Frame *frame, const GstClconvCell *cell)
+{
+  const GstClconvCellGrid *grid = frame->grid;
+  gint left = cell->x * CELL_SIDE, top = cell->y * CELL_SIDE, count = 0;
+  gint shift = frame->row_step - 1, up = shift - frame->first_row;
+  guint32 rows[CELL_SIDE] = { 0 };
+
+  for (gint i = 0; i < cell->n_entries; i++) {
+    const GstClconvPatch *roi = gst_clconv_cell_grid_get_patch (grid, cell, i);
+    guint32 bits =
+        span_bits (roi->x0 - left, MIN (roi->x1, grid->width) - left);
+    gint from = ((roi->y0 + up) >> shift) - top;
+    gint to = MIN ((roi->y1 + up) >> shift, grid->height) - top;
+
+    for (gint y = 0; y < CELL_SIDE; y++)
+      rows[y] |= bits & -((y >= from) & (y < to));
+  }
+  for (gint y = 0; y < CELL_SIDE; y++) {
+    guint32 twos = rows[y] - (rows[y] >> 1 & 0x55555555);
+    guint32 fours = (twos & 0x33333333) + (twos >> 2 & 0x33333333);
+
+    count += ((fours + (fours >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+  }
+  return count;
+}
+
 static const GstClconvMask *
 find_largest (const GArray *masks)
 {
@@ -272,12 +320,17 @@ gst_clconv_share_estimate (
     set->order == GST_CLCONV_ROWS_BOTTOM_FIELD };
   gdouble pixels = (gdouble) grid->width * grid->height;
   gdouble covered = frame.largest ? mask_area (&frame, frame.largest) : 0;
+  gboolean is_plain = !frame.largest && set->feather == 0 &&
+      set->shape == GST_CLCONV_ROI_SHAPE_RECTANGLE;
   gint64 doubt = 0, solid = 0;
 
   for (guint i = 0; i < grid->cells->len; i++) {
     const GstClconvCell *cell = &g_array_index (grid->cells, GstClconvCell, i);
 
-    doubt += is_in_doubt (&frame, cell) ? cell_area (grid, cell) : 0;
+    if (is_plain && !cell->solid)
+      covered += count_pixels (&frame, cell);
+    else if (is_in_doubt (&frame, cell))
+      doubt += cell_area (grid, cell);
     solid += cell->solid ? cell_area (grid, cell) : 0;
   }
   if (solid == pixels)
