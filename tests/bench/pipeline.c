@@ -178,7 +178,7 @@ static gboolean
 time_run (const Run *run, GstStructure *result, GError **error)
 {
   g_autoptr (BenchRate) rate = bench_rate_new (run->workload->quick);
-  gboolean profile = bench_job_flag (run->job, "profile"), warm = FALSE;
+  gboolean profile = bench_job_flag (run->job, "profile");
   BenchProgress progress;
 
   bench_rate_set_streams (rate, run->count);
@@ -193,8 +193,8 @@ time_run (const Run *run, GstStructure *result, GError **error)
     g_usleep (POLL_MICROSECONDS);
     if (!drain_buses (run, error))
       return FALSE;
-    if (!warm && bench_rate_is_warm (rate)) {
-      warm = TRUE;
+    /* Before the frames are counted, so that every timed one is logged. */
+    if (!bench_rate_is_warm (rate)) {
       bench_result_set (result, "early-mib", resident_mib () - idle_mib);
       if (profile)
         bench_overlap_restart ();
