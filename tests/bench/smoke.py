@@ -62,6 +62,10 @@ class Benchmark(unittest.TestCase):
             self.bench("--terse", "pipeline", "scaling/region-1-in-4", GST_CLCONV_ZERO_COPY="0")
         )
 
+    def test_region_rows(self):
+        self.assert_measured(self.bench("--terse", "regions/crowd", "regions/grid-shuffled"))
+        self.assert_measured(self.bench("regions/backdrop"))
+
     def test_peers(self):
         rows = self.bench(
             "clstats/random-ffmpeg", "cpu/*-5", "cpu/box-1", "cpu/seek", "pipeline/pool-link"

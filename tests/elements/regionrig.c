@@ -24,6 +24,15 @@ grey_rig_new (const gchar *settings)
 }
 
 void
+rig_set_info (Rig *rig, GstVideoInfo info)
+{
+  rig->info = info;
+  ref_picture_free (rig->in);
+  rig->in = test_picture_new_random (&info, 9);
+  test_harness_set_info (rig->harness, &info);
+}
+
+void
 rig_clear (Rig *rig)
 {
   test_harness_free (rig->harness);

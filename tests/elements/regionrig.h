@@ -37,6 +37,9 @@ Rig rig_new (GstVideoInfo info, const gchar *settings);
 Rig grey_rig_new (const gchar *settings);
 void rig_clear (Rig *rig);
 
+/* New caps and a new picture, which is much quicker than a new rig. */
+void rig_set_info (Rig *rig, GstVideoInfo info);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rig, rig_clear)
 
 /* The caller owns the frame. The other two return @buffer. */

@@ -38,11 +38,14 @@ static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_I420,
 
 GST_START_TEST (test_formats_and_feather)
 {
-  GstVideoInfo info = test_video_info (formats[__i__], 131, 83);
-  g_auto (Rig) rig =
-      rig_new (test_video_info_padded (&info, 12, 20), "sigma=2");
+  g_auto (Rig) rig = grey_rig_new ("sigma=2");
 
-  check_awkward_boxes (&rig, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+    GstVideoInfo info = test_video_info (formats[i], 131, 83);
+
+    rig_set_info (&rig, test_video_info_padded (&info, 12, 20));
+    check_awkward_boxes (&rig, 0);
+  }
 }
 GST_END_TEST;
 
@@ -196,10 +199,7 @@ GST_START_TEST (test_hold_across_caps)
   test_harness_set_info (rig.harness, &rig.info);
   check (&rig, frame_new (&rig), (Want){ BOXES (a) });
 
-  rig.info = test_video_info (GST_VIDEO_FORMAT_GRAY8, 80, 50);
-  ref_picture_free (rig.in);
-  rig.in = test_picture_new_random (&rig.info, 9);
-  test_harness_set_info (rig.harness, &rig.info);
+  rig_set_info (&rig, test_video_info (GST_VIDEO_FORMAT_GRAY8, 80, 50));
   check (&rig, frame_new (&rig), (Want){ 0 });
 }
 GST_END_TEST;
@@ -415,8 +415,7 @@ regions_suite (void)
   TCase *tcase = tcase_create ("general");
 
   suite_add_tcase (suite, tcase);
-  tcase_add_loop_test (
-      tcase, test_formats_and_feather, 0, G_N_ELEMENTS (formats));
+  tcase_add_test (tcase, test_formats_and_feather);
   tcase_add_test (tcase, test_small_frames);
   tcase_add_test (tcase, test_fields);
   tcase_add_test (tcase, test_other_filters);
