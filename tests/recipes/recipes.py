@@ -4,7 +4,7 @@
 
 Input files are generated, endless sources get an end, and video sinks become
 files. A pipeline passes if it ends without a warning and every file that it
-names has something in it.
+names has something in it, and every video that it writes has the sound too.
 """
 
 import re
@@ -43,6 +43,9 @@ def runnable(command):
             result += ["videotestsrc", FRAMES]
         elif word in VIDEO_SINKS:
             result += ["filesink", f"location=shown-{index}.raw"]
+        elif word.startswith("video-sink="):
+            # No sound: there is no card, and playbin leaks its volume element.
+            result += ["video-sink=filesink location=played.raw", "flags=video"]
         elif word.startswith("num-buffers="):
             result.append(FRAMES)
         elif not word.startswith("device="):
@@ -58,29 +61,43 @@ class Pipelines(unittest.TestCase):
         (cls.inputs / "kernel.csv").write_text("0,-1,0\n-1,5,-1\n0,-1,0\n")
         clip = (
             f"gst-launch-1.0 -q videotestsrc {FRAMES} ! video/x-raw,format=I420,width=320,"
-            "height=180 ! x264enc ! mp4mux ! filesink location=in.mp4"
+            "height=180 ! x264enc ! mp4mux name=mux ! filesink location=in.mp4 "
+            "audiotestsrc num-buffers=6 ! lamemp3enc ! mpegaudioparse ! queue ! mux. "
+            "videotestsrc num-buffers=1 pattern=circular ! pngenc ! filesink location=matte.png "
+            f"videotestsrc {FRAMES} ! video/x-raw,format=I420,width=102,height=180 ! x264enc ! "
+            "mp4mux ! filesink location=portrait.mp4"
         )
         subprocess.run(clip.split(), cwd=cls.inputs, check=True, timeout=240)
 
+    def audio_packets(self, path):
+        command = "! qtdemux ! audio/mpeg ! fdsink".split()
+        return subprocess.check_output(
+            ["gst-launch-1.0", "-q", "filesrc", f"location={path}", *command], timeout=240
+        )
+
     def check(self, command):
-        words = runnable(command)
         with tempfile.TemporaryDirectory(prefix="clconv-") as folder:
+            words = runnable(command.replace("$PWD", folder))
             shutil.copytree(self.inputs, folder, dirs_exist_ok=True)
             run = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=240)
             report = f"{shlex.join(words)}\n{run.stdout[-2000:]}\n{run.stderr[-2000:]}"
             self.assertEqual(run.returncode, 0, report)
             self.assertNotRegex(run.stdout + run.stderr, "WARNING|CRITICAL", report)
             for word in words:
-                if word.startswith("location="):
-                    path = Path(folder, word.partition("=")[2])
+                if word.startswith(("location=", "video-sink=")):
+                    path = Path(folder, word.partition("location=")[2])
                     self.assertGreater(path.stat().st_size, 0, report)
                     # A log has its header even if no frame was measured.
                     if path.suffix == ".csv":
                         self.assertIn("\nframe,", path.read_text("utf-8"), report)
+                    if path.suffix == ".mp4" and not (self.inputs / path.name).exists():
+                        source = self.audio_packets(self.inputs / "in.mp4")
+                        self.assertGreater(len(source), 0)
+                        self.assertEqual(self.audio_packets(path), source, report)
 
     def test_pipelines_are_found(self):
         pages = {name.partition("_line_")[0] for name, _ in shown_pipelines()}
-        self.assertLessEqual({"recipes", "kernels", "clconvolve"}, pages)
+        self.assertLessEqual({"recipes", "kernels", "clconvolve", "redaction"}, pages)
 
     def test_debug_log_tells_the_settings(self):
         command = (

@@ -39,6 +39,7 @@ TEST_NEEDS=(
   "locales file /usr/share/i18n/locales/de_DE"
   "python3-imageio module imageio"
   "python3-gi module gi"
+  "python3-tqdm module tqdm"
   "gir1.2-gstreamer-1.0 typelib Gst"
   "gir1.2-gst-plugins-base-1.0 typelib GstVideo"
 )
