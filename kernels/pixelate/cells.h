@@ -14,7 +14,7 @@ typedef GstClconvPixelateParams Grid;
 
 #define PIXELATE_ARGS \
   __global const uchar *restrict src, __global uchar *restrict dst, \
-      __global const uchar *unused, __global float4 *restrict scratch, \
+      __global const uchar *unused, __global float4 *scratch, \
       const Params params, const Grid grid
 
 #define SOURCE_ROW(y) \

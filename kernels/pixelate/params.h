@@ -5,8 +5,11 @@
 
 #pragma once
 
-/* The most that an item of tiled.cl sums or paints along one axis. */
+/* In tiled.cl: the units and rows of a piece, the pieces along a part's side,
+ * and the pieces that a group takes. */
 #define PIXELATE_PIECE 8
+#define PIXELATE_PART 16
+#define PIXELATE_GROUP (PIXELATE_PART * PIXELATE_PART)
 
 typedef struct {
   unsigned char lanes;
@@ -16,8 +19,10 @@ typedef struct {
   unsigned short left, top;      /* the first cell that the window meets */
   unsigned short columns, rows;  /* how many it meets */
 
-  /* For tiled.cl: a cell's parts before and after a round of sums, and the
-   * offsets in the scratch of those. */
-  unsigned short from_x, from_y, to_x, to_y;
-  unsigned from, to; /* in float4s */
+  /* For tiled.cl. */
+  unsigned char pieces_x, pieces_y; /* in a part */
+  unsigned char parts_x, parts_y;   /* in a cell */
+  unsigned short group_parts;       /* that a group sums, side by side */
+  unsigned short paint_rows;        /* of an item */
+  unsigned own, own_size; /* the groups' places in the scratch, in float4s */
 } GstClconvPixelateParams;

@@ -24,8 +24,8 @@ to_values (Samples samples, int weights, uint mask)
 
 /* Adds @count rows of @length samples to @line, or starts it with them. */
 INLINE void
-add_band (__global float16 *restrict line, __global const uchar *from,
-    uint pitch, int count, int length, bool starts, int weights, uint mask)
+add_band (__global float16 *line, __global const uchar *from, uint pitch,
+    int count, int length, bool starts, int weights, uint mask)
 {
   NO_UNROLL
   for (int x = 0; x < length; x += 16, line++) {
@@ -86,9 +86,9 @@ paint_units (__global Sample *to, uint4 means, int units, int lanes)
 }
 
 INLINE void
-copy_line (__global Sample *restrict to, __global const Sample *restrict means,
-    __global const Sample *restrict source, __global const Sample *kept,
-    int length, bool keeps)
+copy_line (__global Sample *to, __global const Sample *means,
+    __global const Sample *source, __global const Sample *kept, int length,
+    bool keeps)
 {
   int x = 0;
 

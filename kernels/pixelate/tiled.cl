@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Pixelation for GPUs. However large a cell is, an item sums only 8 by 8 of its
- * parts, and rounds follow until one part is left:
+/* Pixelation for GPUs, in two launches at any size, as a launch costs about as
+ * much as reading the frame. An item sums a piece of 8 by 8 units, and a group
+ * adds up to 16 by 16 pieces to a part:
  *
- *     a cell's units       pixelate_sum    pixelate_merge    pixelate_paint
+ *         a cell          pixelate_sum             pixelate_paint
  *    +----+----+--+
  *    |    |    |  |          . . .
- *    +----+----+--+   ->     . . .     ->      mean      ->     the window
+ *    +----+----+--+   ->     . . .  parts   ->   mean   ->   the window
  *    +----+----+--+
  *
- * Parts lie in the scratch as the cells do in the picture. The last round
- * leaves the means at its start, as a picture of one unit to a cell. */
+ * Parts lie at the start of the scratch as they do in the picture. Where a cell
+ * is one part, its mean is stored instead; otherwise each group that paints it
+ * adds up its parts. Groups may have any size, and trade sums through their own
+ * places in the scratch, so the device needs no local memory. */
 
 #include "pixelate/cells.h"
 
@@ -23,38 +26,30 @@
 /* Samples that an item paints in a row. */
 #define WIDE (16 / SAMPLE_SIZE)
 
-/* An item's cell, and which of the cell's new parts it makes. */
-typedef struct {
-  int column, row, x, y;
-} Part;
+#define FOR_EACH_SHARE(i, count) \
+  NO_UNROLL for (uint i = get_local_id (0); i < (count); \
+                 i += get_local_size (0))
 
-INLINE Part
-find_part (const Grid *g)
+INLINE __global float4 *
+own_place (__global float4 *scratch, const Grid *g)
 {
-  uint x = get_global_id (0), y = get_global_id (1);
-  Part part = { x, y, 0, 0 };
+  uint group = get_group_id (1) * get_num_groups (0) + get_group_id (0);
 
-  if (g->to_x * g->to_y > 1)
-    part = (Part){ x / g->to_x, y / g->to_y, x % g->to_x, y % g->to_y };
-  return part;
+  return scratch + (g->own + group * g->own_size);
+}
+
+INLINE float4
+add_up (__global const float4 *from, int count, int stride)
+{
+  float4 sums = 0.0f;
+
+  _Pragma ("unroll 8") for (int i = 0; i < count; i++) sums += from[i * stride];
+  return sums;
 }
 
 INLINE void
-store_part (__global float4 *scratch, float4 sums, const Part *part,
-    const Params *p, const Grid *g)
+store_means (__global Sample *to, uint4 means, const Grid *g)
 {
-  uint at = (uint) get_global_id (1) * g->columns * g->to_x +
-      (uint) get_global_id (0);
-
-  if (g->to_x * g->to_y > 1) {
-    scratch[g->to + at] = sums;
-    return;
-  }
-
-  __global Sample *to = (__global Sample *) scratch + at * g->lanes;
-  uint4 means =
-      find_means (sums, g->left + part->column, g->top + part->row, p, g);
-
   to[0] = means.x;
   if (g->lanes > 1)
     to[1] = means.y;
@@ -106,82 +101,128 @@ sum_units (__global const uchar *src, int x0, int x1, int y, int count,
   return total;
 }
 
-/* Items: parts across, parts down. */
+/* Piece @i, @j of part @x, @y of the window's cells. */
+INLINE float4
+sum_piece (__global const uchar *src, uint x, uint y, int i, int j,
+    const Params *p, const Grid *g)
+{
+  if (g->parts_x * g->parts_y > 1) {
+    i += x % g->parts_x * PIXELATE_PART;
+    j += y % g->parts_y * PIXELATE_PART;
+    x /= g->parts_x;
+    y /= g->parts_y;
+  }
+
+  int left = (g->left + x) * g->cell_x, top = (g->top + y) * g->cell_y;
+  int x0 = left + i * PIXELATE_PIECE, y0 = top + j * PIXELATE_PIECE;
+  int x1 =
+      min (min (x0 + PIXELATE_PIECE, left + g->cell_x), count_units (p, g));
+  int count = min (PIXELATE_PIECE, min (top + g->cell_y, p->rows) - y0);
+
+#define SUM(lanes, weights) \
+  sum_units (src, x0, x1, y0, count, lanes, weights, p, g)
+  return g->lanes == 1 ? SUM (1, WEIGHTS_NONE)
+      : g->lanes == 2  ? SUM (2, p->weights ? WEIGHTS_ODD : WEIGHTS_NONE)
+      : g->lanes == 3  ? SUM (3, WEIGHTS_NONE)
+                       : SUM (4, p->weights);
+}
+
+INLINE void
+store_part (__global float4 *scratch, float4 sums, uint x, uint y,
+    const Params *p, const Grid *g)
+{
+  uint at = y * g->columns * g->parts_x + x;
+
+  if (g->parts_x * g->parts_y > 1)
+    scratch[at] = sums;
+  else
+    store_means ((__global Sample *) scratch + at * g->lanes,
+        find_means (sums, g->left + x, g->top + y, p, g), g);
+}
+
+/* Groups: runs of parts across, parts down. */
 __kernel void
 pixelate_sum (PIXELATE_ARGS)
 {
   const Params *p = &params;
   const Grid *g = &grid;
-  const Part part = find_part (g);
+  __global float4 *own = own_place (scratch, g);
+  uint first = get_group_id (0) * g->group_parts, y = get_group_id (1);
+  uint parts = min ((uint) g->group_parts, g->columns * g->parts_x - first);
+  uint width = parts * g->pieces_x;
+  bool alone = g->pieces_x * g->pieces_y == 1;
 
-  if (part.column >= g->columns)
-    return;
+  FOR_EACH_SHARE (n, width * g->pieces_y)
+  {
+    uint part = n, i = 0, j = 0;
 
-  int left = (g->left + part.column) * g->cell_x;
-  int top = (g->top + part.row) * g->cell_y;
-  int x0 = left + part.x * PIXELATE_PIECE, y = top + part.y * PIXELATE_PIECE;
-  int x1 =
-      min (min (x0 + PIXELATE_PIECE, left + g->cell_x), count_units (p, g));
-  int count = min (PIXELATE_PIECE, min (top + g->cell_y, p->rows) - y);
+    if (!alone) {
+      j = n / width;
+      part = n % width / g->pieces_x;
+      i = n % width % g->pieces_x;
+    }
 
-#define SUM(lanes, weights) \
-  sum_units (src, x0, x1, y, count, lanes, weights, p, g)
-  float4 sums = g->lanes == 1 ? SUM (1, WEIGHTS_NONE)
-      : g->lanes == 2         ? SUM (2, p->weights ? WEIGHTS_ODD : WEIGHTS_NONE)
-      : g->lanes == 3         ? SUM (3, WEIGHTS_NONE)
-                              : SUM (4, p->weights);
+    float4 sums = sum_piece (src, first + part, y, i, j, p, g);
 
-  store_part (scratch, sums, &part, p, g);
-}
-
-/* Items: new parts across, new parts down. */
-__kernel void
-pixelate_merge (PIXELATE_ARGS)
-{
-  const Grid *g = &grid;
-  const Part part = find_part (g);
-
-  if (part.column >= g->columns)
-    return;
-
-  int x = part.x * PIXELATE_PIECE, y = part.y * PIXELATE_PIECE;
-  int pitch = g->columns * g->from_x;
-  __global const float4 *from = scratch + g->from +
-      ((part.row * g->from_y + y) * pitch + part.column * g->from_x + x);
-  float4 total = 0.0f;
-
-  NO_UNROLL
-  for (int j = 0; j < min (PIXELATE_PIECE, g->from_y - y); j++) {
-    float4 parts[PIXELATE_PIECE], sums = 0.0f;
-
-    UNROLL
-    for (int i = 0; i < PIXELATE_PIECE; i++)
-      parts[i] = i < g->from_x - x ? from[j * pitch + i] : 0.0f;
-    UNROLL
-    for (int i = 0; i < PIXELATE_PIECE; i++)
-      sums += parts[i];
-    total += sums;
+    if (alone)
+      store_part (scratch, sums, first + part, y, p, g);
+    else
+      own[n] = sums;
   }
-  store_part (scratch, total, &part, &params, g);
+  barrier (CLK_GLOBAL_MEM_FENCE);
+  FOR_EACH_SHARE (n, alone ? 0 : width)
+  own[n] = add_up (own + n, g->pieces_y, width);
+  barrier (CLK_GLOBAL_MEM_FENCE);
+  FOR_EACH_SHARE (n, alone ? 0 : parts)
+  store_part (scratch, add_up (own + n * g->pieces_x, g->pieces_x, 1),
+      first + n, y, p, g);
 }
 
-/* Items: 16 bytes across, pieces of cells down. */
+/* The means of the cells that the group paints in @row of the window's, as if
+ * the whole row's were there. */
+INLINE __global const Sample *
+gather_means (
+    __global float4 *scratch, uint row, const Params *p, const Grid *g)
+{
+  __global float4 *own = own_place (scratch, g);
+  uint cell = g->cell_x * g->lanes, span = WIDE * get_local_size (0);
+  uint x = p->x0 + span * get_group_id (0), pitch = g->columns * g->parts_x;
+  uint first = x / cell - g->left;
+  uint end = min ((x + span - 1) / cell + 1 - g->left, (uint) g->columns);
+  uint cells = g->parts_x * g->parts_y > 1 ? end - first : 0;
+  __global Sample *means = (__global Sample *) (own + cells * g->parts_x);
+
+  FOR_EACH_SHARE (n, cells * g->parts_x)
+  own[n] =
+      add_up (scratch + (row * g->parts_y * pitch + first * g->parts_x + n),
+          g->parts_y, pitch);
+  barrier (CLK_GLOBAL_MEM_FENCE);
+  FOR_EACH_SHARE (n, cells)
+  store_means (means + n * g->lanes,
+      find_means (add_up (own + n * g->parts_x, g->parts_x, 1),
+          g->left + first + n, g->top + row, p, g),
+      g);
+  barrier (CLK_GLOBAL_MEM_FENCE);
+  return cells ? means - first * g->lanes
+               : (__global Sample *) scratch + row * g->columns * g->lanes;
+}
+
+/* Items: 16 bytes across, bands of cells down. */
 __kernel void
 pixelate_paint (PIXELATE_ARGS)
 {
   const Params *p = &params;
   const Grid *g = &grid;
-  uint x = p->x0 + WIDE * get_global_id (0), row = get_global_id (1);
-  uint pieces = (g->cell_y + PIXELATE_PIECE - 1) / PIXELATE_PIECE;
-  int top = (g->top + row / pieces) * g->cell_y;
-  int y0 = top + row % pieces * PIXELATE_PIECE;
-  int y1 = min (min (y0 + PIXELATE_PIECE, top + g->cell_y), p->y1);
+  uint x = p->x0 + WIDE * get_global_id (0), band = get_group_id (1);
+  uint bands = (uint) (g->cell_y + g->paint_rows - 1) / g->paint_rows;
+  int top = (g->top + band / bands) * g->cell_y;
+  int y0 = top + band % bands * g->paint_rows;
+  int y1 = min (min (y0 + g->paint_rows, top + g->cell_y), p->y1);
+  __global const Sample *means = gather_means (scratch, band / bands, p, g);
 
   if (x >= p->x1 || y1 <= max (y0, p->y0))
     return;
 
-  __global const Sample *means =
-      (__global const Sample *) scratch + row / pieces * g->columns * g->lanes;
   uint cell = g->cell_x * g->lanes, last = (g->columns - 1) * g->lanes;
   uint first = (x / cell - g->left) * g->lanes;
   uint place = x % cell, lane = x % g->lanes;

@@ -5,12 +5,12 @@
 #include "elements/spy.h"
 #include "elements/suite.h"
 
-/* Either side of each size at which a GPU takes another round of sums. */
+/* Either side of each size at which a GPU sums in another way. */
 GST_START_TEST (test_cell_sizes)
 {
   static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (RGB),
     FORMAT (UYVY), FORMAT (ARGB), FORMAT (A420), FORMAT (Y41B), FORMAT (Y210) };
-  static const gint sizes[] = { 1, 2, 3, 8, 9, 64, 65, 513, 4096 };
+  static const gint sizes[] = { 1, 2, 3, 8, 9, 65, 128, 129, 4096 };
 
   use_family (__i__);
 
@@ -18,8 +18,8 @@ GST_START_TEST (test_cell_sizes)
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats) * G_N_ELEMENTS (sizes); i++) {
     gint size = sizes[i % G_N_ELEMENTS (sizes)];
-    GstVideoInfo info = test_video_info (
-        formats[i / G_N_ELEMENTS (sizes)], size > 65 ? 531 : 141, 71);
+    GstVideoInfo info = test_video_info (formats[i / G_N_ELEMENTS (sizes)],
+        size > 65 ? 531 : 141, size > 65 ? 141 : 71);
     g_autofree gchar *settings =
         g_strdup_printf ("filter=pixelate cell-size=%d border=black", size);
 

@@ -29,6 +29,7 @@ static const Case further_cases[] = {
   { FORMAT (YUY2), 19, 5, "filter=sharpen sigma=0.6 border=black" },
   { FORMAT (A420), 9, 5, "sigma=0.3" },
   { FORMAT (YUY2), 21, 11, "filter=pixelate cell-size=10 components=y" },
+  { FORMAT (GRAY8), 140, 3, "filter=pixelate cell-size=130" },
   { FORMAT (P010_10LE), 19, 7, "kernel-x='1 2' kernel-y='3 1' stats=input" },
 };
 

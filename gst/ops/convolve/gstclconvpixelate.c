@@ -5,7 +5,8 @@
 #include "kernels/pixelate/params.h"
 #include "ops/convolve/gstclconvmethods.h"
 
-#define GROUP 128
+/* Enough that few groups add up the parts of a large cell. */
+#define LARGE_PAINT_ROWS 16
 #define ITEMS_PER_CORE 4
 
 /* The cells that the window meets. */
@@ -62,33 +63,17 @@ enqueue_strip (GstClconvWork *work)
 }
 
 static void
-launch (GstClconvWork *work, const GstClconvKernel *kernel,
-    GstClconvPixelateParams grid, gsize across, gsize down)
+divide_cells (GstClconvPixelateParams *grid)
 {
-  gsize group = MIN (kernel->max_group_size, GROUP);
+  gint across = GST_CLCONV_DIV_UP (grid->cell_x, PIXELATE_PIECE);
+  gint down = GST_CLCONV_DIV_UP (grid->cell_y, PIXELATE_PIECE);
 
-  gst_clconv_work_launch (work, kernel,
-      (GstClconvSize){ .x = GST_CLCONV_DIV_UP (across, group), .y = down },
-      group, &GST_CLCONV_ARG (grid));
-}
-
-/* Moves @grid on by a round of sums. FALSE once the means are known. */
-static gboolean
-start_round (GstClconvPixelateParams *grid)
-{
-  gsize cells = (gsize) grid->columns * grid->rows;
-
-  if (grid->to_x * grid->to_y == 1)
-    return FALSE;
-
-  /* The means come first, and are no larger than a part. */
-  grid->from = grid->to;
-  grid->to = grid->to ? grid->to + cells * grid->to_x * grid->to_y : cells;
-  grid->from_x = grid->to_x;
-  grid->from_y = grid->to_y;
-  grid->to_x = GST_CLCONV_DIV_UP (grid->to_x, PIXELATE_PIECE);
-  grid->to_y = GST_CLCONV_DIV_UP (grid->to_y, PIXELATE_PIECE);
-  return TRUE;
+  grid->pieces_x = MIN (across, PIXELATE_PART);
+  grid->pieces_y = MIN (down, PIXELATE_PART);
+  grid->parts_x = GST_CLCONV_DIV_UP (across, PIXELATE_PART);
+  grid->parts_y = GST_CLCONV_DIV_UP (down, PIXELATE_PART);
+  grid->group_parts = PIXELATE_GROUP / (grid->pieces_x * grid->pieces_y);
+  grid->paint_rows = grid->parts_y > 1 ? LARGE_PAINT_ROWS : PIXELATE_PIECE;
 }
 
 static gboolean
@@ -96,32 +81,43 @@ enqueue_tiled (GstClconvWork *work)
 {
   const gchar *file = "pixelate/tiled.cl";
   const GstClconvKernel *sum = find_kernel (work, file, "pixelate_sum");
-  const GstClconvKernel *merge = find_kernel (work, file, "pixelate_merge");
   const GstClconvKernel *paint = find_kernel (work, file, "pixelate_paint");
   GstClconvPixelateParams grid = make_grid (work);
-  gsize size = work->pass->sample_size;
 
   if (!paint)
     return FALSE;
+  divide_cells (&grid);
 
-  /* At least one round, which a cell of one unit needs too. */
-  grid.to_x = MAX (grid.cell_x, 2);
-  grid.to_y = grid.cell_y;
+  gsize group =
+      MIN (MIN (sum->max_group_size, paint->max_group_size), PIXELATE_GROUP);
+  gint size = work->pass->sample_size, parts = grid.parts_x * grid.parts_y;
+  gint span = (gint) group * GST_CLCONV_ALIGNMENT / size;
+  GstClconvSize sums = { .x = GST_CLCONV_DIV_UP (
+                             grid.columns * grid.parts_x, grid.group_parts),
+    .y = (gsize) grid.rows * grid.parts_y };
+  GstClconvSize paints = { .x = GST_CLCONV_DIV_UP (
+                               work->params.x1 - work->params.x0, span),
+    .y = (gsize) grid.rows * GST_CLCONV_DIV_UP (grid.cell_y, grid.paint_rows) };
 
-  GstClconvPixelateParams last = grid;
+  /* In float4s: the parts or means, and what a group of each kind trades. */
+  gsize cells = (gsize) grid.columns * grid.rows;
+  gsize pieces = grid.pieces_x * grid.pieces_y > 1 ? PIXELATE_GROUP : 0;
+  gsize gathered = parts > 1
+      ? (span / (grid.cell_x * grid.lanes) + 2) * (grid.parts_x + 1)
+      : 0;
 
-  while (start_round (&last))
-    continue;
+  grid.own = parts > 1
+      ? cells * parts
+      : GST_CLCONV_DIV_UP (cells * grid.lanes * size, sizeof (cl_float4));
   gst_clconv_batch_reserve (work->batch, work->scratch,
-      last.from ? last.to * sizeof (cl_float4) : size * grid.lanes * last.to);
+      sizeof (cl_float4) *
+          (grid.own +
+              MAX (sums.x * sums.y * pieces, paints.x * paints.y * gathered)));
 
-  while (start_round (&grid))
-    launch (work, grid.from ? merge : sum, grid,
-        (gsize) grid.columns * grid.to_x, (gsize) grid.rows * grid.to_y);
-  launch (work, paint, grid,
-      GST_CLCONV_DIV_UP (
-          (work->params.x1 - work->params.x0) * size, GST_CLCONV_ALIGNMENT),
-      (gsize) grid.rows * GST_CLCONV_DIV_UP (grid.cell_y, PIXELATE_PIECE));
+  grid.own_size = pieces;
+  gst_clconv_work_launch (work, sum, sums, group, &GST_CLCONV_ARG (grid));
+  grid.own_size = gathered;
+  gst_clconv_work_launch (work, paint, paints, group, &GST_CLCONV_ARG (grid));
   return TRUE;
 }
 
