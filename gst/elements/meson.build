@@ -13,6 +13,7 @@ element_sources = files(
   'mask/gstclconvmatte.c',
   'mask/gstclmask.c',
   'stats/gstclconvdetector.c',
+  'stats/gstclconvstatsfields.c',
   'stats/gstclconvstatsfile.c',
   'stats/gstclconvstatssettings.c',
   'stats/gstclconvsummary.c',

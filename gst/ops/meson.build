@@ -24,6 +24,10 @@ ops_sources = files(
   'regions/gstclconvshare.c',
   'regions/gstclconvsizes.c',
   'regions/gstclconvwindows.c',
+  'stats/gstclconvcrop.c',
+  'stats/gstclconvinterlace.c',
+  'stats/gstclconvlight.c',
   'stats/gstclconvmoments.c',
+  'stats/gstclconvscene.c',
   'stats/gstclconvsurvey.c',
 )

@@ -7,19 +7,12 @@
 
 #include "stats/survey_common.h"
 
-#if STRIP
-#define ADD_TO_BIN(bin, n) (*(bin) += (n))
-#define SYNC()
-#else
-#define ADD_TO_BIN(bin, n) atomic_add (bin, n)
-#define SYNC() barrier (CLK_LOCAL_MEM_FENCE)
-#endif
-
 typedef struct {
   __global const uchar *top;
   uint pitch;
   uint first, step, width;
   uint shift, peak;
+  bool aligned; /* for load_vector */
 } Source;
 
 INLINE Source
@@ -35,7 +28,10 @@ find_source (__constant Survey *survey, uint c, __global const uchar *frame0,
     p == 3 ? pitches.w : PICK (p, pitches.x, pitches.y, pitches.z),
     plane->first, plane->step, plane->width, survey->shift,
     (1 << survey->depth) - 1 };
+  uint skipped = plane->left * plane->step * SAMPLE_SIZE;
 
+  source.top += (size_t) plane->top * source.pitch + skipped;
+  source.aligned = STRIP || skipped % 16 == 0;
   return source;
 }
 
@@ -69,7 +65,7 @@ gather (Source source, uint x, uint y)
   uint first = source.first;
   Samples v;
 
-  if (16 * x + 16 > source.width) {
+  if (16 * x + 16 > source.width || !source.aligned) {
     Sample tail[16];
 
     UNROLL
@@ -117,9 +113,9 @@ INLINE void
 count_one (Bins bins, __local uint *copy, uint value, uint n, bool sliced)
 {
   if (!sliced)
-    ADD_TO_BIN (&copy[value], n);
+    ADD_LOCAL (&copy[value], n);
   else if (value - bins.first < bins.size)
-    ADD_TO_BIN (&copy[value - bins.first], n);
+    ADD_LOCAL (&copy[value - bins.first], n);
 }
 
 INLINE void
@@ -156,12 +152,6 @@ count (Bins bins, Samples v, bool sliced)
     count_four (bins, v.s8, v.s9, v.sa, v.sb, sliced);
     count_four (bins, v.sc, v.sd, v.se, v.sf, sliced);
   }
-}
-
-INLINE uint16
-distances (Samples a, Samples b)
-{
-  return CONVERT ((a > b ? a : b) - (a > b ? b : a), uint16);
 }
 
 /* Returns this item's sums of differences from @previous and @reference. */
@@ -227,15 +217,16 @@ absorb_luma (
 /* Along x, a group for each plane of the history; along z, one for each slice
  * of @n_bins code values. @table has @n_copies, a power of two, of n_bins + 1
  * words: the odd one puts the copies of a bin in different banks. It
- * clears @totals for survey_detail. */
+ * clears @totals for survey_detail, and @n_words after the histograms for the
+ * measures. */
 __kernel void
 survey_absorb (__constant Survey *survey, __global const uchar *frame0,
     __global const uchar *frame1, __global const uchar *frame2,
     __global const uchar *frame3, uint4 offsets, uint4 pitches,
     __global Samples *history0, __global Samples *history1,
     __global Samples *history2, __global Ledger *ledger, uint turn,
-    __global Totals *totals, uint n_bins, uint n_copies, __local uint *table,
-    __local Moments *tree)
+    __global Totals *totals, uint n_words, uint n_bins, uint n_copies,
+    __local uint *table, __local Moments *tree)
 {
   uint item = get_local_id (0), items = get_local_size (0);
   uint c = get_group_id (0), stride = n_bins + 1, wrap = n_copies - 1;
@@ -284,4 +275,12 @@ survey_absorb (__constant Survey *survey, __global const uchar *frame0,
 
   if (get_global_id (0) + get_global_id (1) + get_global_id (2) == 0)
     *totals = (Totals){ .still = 0 };
+  if (c + get_group_id (2) == 0) {
+    __global uint *words = (__global uint *) (totals + 1) +
+        (survey->n_components << survey->depth);
+
+    for (uint i = get_group_id (1) * items + item; i < n_words;
+         i += get_num_groups (1) * items)
+      words[i] = 0;
+  }
 }

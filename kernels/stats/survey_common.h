@@ -34,6 +34,31 @@
        run < (n); run += get_num_groups (1) * get_local_size (0))
 #endif
 
+#if STRIP
+#define ADD_LOCAL(word, n) (*(word) += (n))
+#define SYNC()
+#else
+#define ADD_LOCAL(word, n) atomic_add (word, n)
+#define SYNC() barrier (CLK_LOCAL_MEM_FENCE)
+#endif
+
+/* The first arguments of a measure's kernel, and what they give: one of the
+ * Roles, and the measure's own part of the results. */
+#define MEASURE_ARGUMENTS \
+  __constant Survey *survey, __global const Samples *history0, \
+      __global const Samples *history1, __global const Samples *history2, \
+      __global const Ledger *ledger, uint turn, __global uint *results, \
+      uint first_word
+#define HISTORY(role) \
+  PICK (ledger->roles[turn].role, history0, history1, history2)
+#define RESULT(type) ((__global type *) (results + first_word))
+
+INLINE __global const Samples *
+find_row (__global const Samples *history, Plane plane, uint y)
+{
+  return history + plane.offset + (y >> plane.sub_y) * plane.pitch;
+}
+
 INLINE uint
 runs_per_row (Plane plane)
 {
@@ -86,6 +111,23 @@ store_vector (Samples samples, __global Samples *to)
   *(__global uint8 *) to = v.even | v.odd << 16;
 }
 #endif
+
+/* The chroma of each pixel in luma's vector @x, from vector x >> sub_x. */
+INLINE Samples
+spread_chroma (Samples v, uint x, uint sub_x)
+{
+  if (sub_x == 2)
+    v = x & 2 ? v.s8899aabbccddeeff : v.s0011223344556677;
+  if (sub_x >= 1)
+    v = x & 1 ? v.s8899aabbccddeeff : v.s0011223344556677;
+  return v;
+}
+
+INLINE uint16
+distances (Samples a, Samples b)
+{
+  return CONVERT ((a > b ? a : b) - (a > b ? b : a), uint16);
+}
 
 INLINE uint
 sum_lanes (uint16 v)

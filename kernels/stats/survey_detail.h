@@ -171,17 +171,7 @@ is_chroma_outside (__global const Samples *u, __global const Samples *v, uint x,
   Samples mask = is_outside (load_vector (u + (x >> sub_x)), 240, range) |
       is_outside (load_vector (v + (x >> sub_x)), 240, range);
 
-  if (sub_x == 2)
-    mask = x & 2 ? mask.s8899aabbccddeeff : mask.s0011223344556677;
-  if (sub_x >= 1)
-    mask = x & 1 ? mask.s8899aabbccddeeff : mask.s0011223344556677;
-  return mask;
-}
-
-INLINE __global const Samples *
-find_row (__global const Samples *history, Plane plane, uint y)
-{
-  return history + plane.offset + (y >> plane.sub_y) * plane.pitch;
+  return spread_chroma (mask, x, sub_x);
 }
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
   unsigned source; /* plane of the frame */
   unsigned first, step;
   unsigned sub_x, sub_y; /* subsampling, as shifts */
+  unsigned left, top;    /* where the measured box begins, in samples */
   unsigned width, height;
   unsigned offset, pitch; /* in vectors */
 } Plane;
@@ -52,3 +53,28 @@ typedef struct {
   Roles roles[2]; /* this frame's and the next one's, by turns */
   Tally differences[4];
 } Ledger;
+
+/* Rows that an item takes at a time. */
+#define CROP_STACK 8
+#define INTERLACE_STACK 8
+
+/* What measure_interlace finds, in the units of its pairs. */
+typedef struct {
+  Tally within; /* this frame's two fields, and the previous frame's */
+  Tally across; /* top with the previous bottom, and bottom with its top */
+} Misfits;
+
+/* From code values, less black or neutral, to R'G'B' from 0 to 1. */
+typedef struct {
+  float scale;
+  float r_v, g_u, g_v, b_u;
+  unsigned hlg; /* or else PQ */
+} Colours;
+
+/* To a nit. The brightest and largest frame still fits 64 bits. */
+#define LIGHT_STEPS 0x1p22f
+
+typedef struct {
+  Tally sum;     /* the first of the two, in steps */
+  unsigned peak; /* a float's bits, in nits */
+} Light;

@@ -286,7 +286,7 @@ main (int argc, char **argv)
   g_option_context_set_summary (context,
       "Measures clconvolve and clstats against their peers.\n"
       "Sections: kernels large scaling cliffs limits methods pipeline clstats\n"
-      "cpu footprint hiding regions\n"
+      "cpu footprint hiding regions detect\n"
       "With none named, runs those that have targets for the device.");
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, &error)) {

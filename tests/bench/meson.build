@@ -7,7 +7,7 @@ bench_lib = static_library('bench',
   'ceilings.c', 'check.c', 'child.c', 'cuda.c', 'cufft.c', 'device.c', 'ffmpeg.c', 'interrupt.c',
   'job.c', 'kernel.c', 'npp.c', 'opencv.c', 'overlap.c', 'pipeline.c', 'rate.c', 'report.c',
   'rows.c', 'rows-kernels.c', 'rows-pipelines.c', 'sink.c', 'source.c', 'wide.c', 'worker.c',
-  'workload.c', 'regions.c', 'scene.c',
+  'workload.c', 'regions.c', 'scene.c', 'rows-detect.c',
   dependencies: bench_deps)
 
 bench_exe = executable('clconv-bench', 'main.c',

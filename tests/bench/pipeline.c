@@ -4,6 +4,7 @@
  * the same pipeline goes on for some frames that are checked in full.
  *
  *   element=NAME     clconvolve, clstats or gaussianblur
+ *   detect=FLAGS     of clstats
  *   chain=N          N elements in a row
  *   tee=true         and a second sink in their middle
  *   pipelines=N      N pipelines at once; the rate is their total
@@ -56,6 +57,7 @@ describe (const Run *run, gint chain, gint tee_after)
   g_autofree gchar *filter = bench_workload_properties (run->workload);
   GString *text = g_string_new (NULL);
   gint in_flight = bench_job_int (run->job, "in-flight", 0);
+  const gchar *detect = bench_job_string (run->job, "detect", NULL);
 
   for (gint i = 1; i <= chain; i++) {
     g_string_append_printf (text, "%s name=element%d ", run->element, i);
@@ -63,6 +65,8 @@ describe (const Run *run, gint chain, gint tee_after)
       g_string_append_printf (text, "%s ", filter);
     if (bench_job_flag (run->job, "no-stats"))
       g_string_append (text, "stats=none ");
+    if (detect)
+      g_string_append_printf (text, "detect=%s ", detect);
     if (in_flight)
       g_string_append_printf (text, "frames-in-flight=%d ", in_flight);
     if (i == tee_after)

@@ -89,5 +89,6 @@ bench_rows_new (gboolean cpu, GstClconvFamily family, gboolean quick)
   bench_rows_add_kernels (&table);
   bench_rows_add_pipelines (&table);
   bench_rows_add_regions (&table);
+  bench_rows_add_detect (&table);
   return table.rows;
 }

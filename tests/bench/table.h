@@ -62,3 +62,4 @@ field_of (BenchFigure figure, const gchar *field)
 void bench_rows_add_kernels (BenchTable *table);
 void bench_rows_add_pipelines (BenchTable *table);
 void bench_rows_add_regions (BenchTable *table);
+void bench_rows_add_detect (BenchTable *table);

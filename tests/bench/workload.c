@@ -157,6 +157,9 @@ bench_workload_new (const GstStructure *job, GError **error)
     return NULL;
   }
   gst_video_info_set_format (&workload->info, format, width, height);
+  if (gst_structure_has_field (job, "colorimetry"))
+    gst_video_colorimetry_from_string (&workload->info.colorimetry,
+        bench_job_string (job, "colorimetry", NULL));
   workload->info.fps_n = 60;
   workload->info.fps_d = 1;
   workload->border = bench_job_string (job, "border", "mirror");

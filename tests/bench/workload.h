@@ -4,6 +4,7 @@
  *
  *   format, width, height   GRAY8, 3840, 3240 if absent; the height is even
  *   content=random|flat
+ *   colorimetry=NAME
  *   separable=TAPS          a Gaussian with that many taps; or
  *   sharpen=TAPS            the same Gaussian as an unsharp mask; or
  *   full=SIZE               a random square matrix that is not rank 1; or

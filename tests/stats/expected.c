@@ -5,7 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* timestamp, stream-time, running-time, duration, format, depth, source */
+/* timestamp, stream-time, running-time, duration, format, depth, source, frame
+ */
 #define N_LABELS 8
 /* Each Sobel magnitude is rounded to 1/256, so their deviation moves by at most
  * half of that, and a little for a float square root. */

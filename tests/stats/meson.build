@@ -5,7 +5,7 @@ stats_env.set('CLCONV_TEST_AUTOSHARPEN', autosharpen_example.full_path())
 expected_lib = static_library('expected', 'expected.c', dependencies: support_dep)
 
 stats_tests = {}
-foreach name : ['element', 'events', 'fields', 'log']
+foreach name : ['element', 'events', 'fields', 'log', 'measures']
   stats_tests += {name: executable('test-stats-' + name, name + '.c',
     link_with: expected_lib, dependencies: support_dep)}
   test('stats-' + name, stats_tests[name],
@@ -34,4 +34,9 @@ foreach name, device : simulated_devices
   test('stats-oclgrind-' + name, under_oclgrind,
     args: [device[1], stats_tests['fields']],
     env: simulated_env, depends: plugin, suite: ['stats', 'external'], timeout: 600)
+  if name in ['small-memory', 'strip']
+    test('stats-oclgrind-measures-' + name, under_oclgrind,
+      args: [device[1], stats_tests['measures']],
+      env: simulated_env, depends: plugin, suite: ['stats', 'external'], timeout: 600)
+  endif
 endforeach

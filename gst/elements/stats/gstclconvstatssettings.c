@@ -8,6 +8,8 @@
 #define DEFAULT_BLACK_LEVEL 0.10
 #define DEFAULT_BLACK_RATIO 0.98
 #define DEFAULT_FREEZE_NOISE 0.001
+#define DEFAULT_SCENE_THRESHOLD 10
+#define DEFAULT_CROP_LEVEL 0.04
 #define DEFAULT_DURATION (2 * GST_SECOND)
 
 #define ID GST_CLCONV_STATS_ID
@@ -26,6 +28,11 @@ detect_get_type (void)
     { GST_CLCONV_DETECT_BLACK, "Black stretches", "black" },
     { GST_CLCONV_DETECT_FREEZE, "Frozen stretches", "freeze" },
     { GST_CLCONV_DETECT_GAP, "Stretches with no new frame", "gap" },
+    { GST_CLCONV_DETECT_SCENE, "Scene cuts", "scene" },
+    { GST_CLCONV_DETECT_CROP, "Black bars at the edges", "crop" },
+    { GST_CLCONV_DETECT_INTERLACE, "Interlacing and its field order",
+        "interlace" },
+    { GST_CLCONV_DETECT_LIGHT, "Light levels of PQ and HLG video", "light" },
     { GST_CLCONV_DETECT_ALL, "All of these", "all" },
     { 0 },
   };
@@ -155,6 +162,44 @@ gst_clconv_stats_settings_install (GObjectClass *klass)
       g_param_spec_uint64 ("freeze-duration", "Freeze duration",
           "Report frozen stretches and gaps of at least this many nanoseconds",
           0, G_MAXUINT64, DEFAULT_DURATION, live));
+
+  /**
+   * GstClstats:scene-threshold:
+   *
+   * A `scene-score` at or above it is a cut.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (klass, ID (scene_threshold),
+      g_param_spec_double ("scene-threshold", "Scene threshold",
+          "A scene-score at or above it is a cut", 0, 100,
+          DEFAULT_SCENE_THRESHOLD, live));
+
+  /**
+   * GstClstats:crop-level:
+   *
+   * A row or column is a bar if its mean luma is within this fraction of the
+   * range above black.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (klass, ID (limits.crop_level),
+      g_param_spec_double ("crop-level", "Crop level",
+          "A row or column is a bar up to this fraction of the luma range", 0,
+          1, DEFAULT_CROP_LEVEL, live));
+
+  /**
+   * GstClstats:rectangle:
+   *
+   * The only box to measure, as `x,y,width,height` in pixels or percentages.
+   * The figures are those of a frame cropped to it.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (klass, ID (rectangle),
+      g_param_spec_string ("rectangle", "Rectangle",
+          "Measure only this box: x,y,width,height, in pixels or with %", NULL,
+          live));
 }
 
 void
@@ -163,12 +208,74 @@ gst_clconv_stats_settings_init (GstClconvStatsSettings *settings)
   *settings = (GstClconvStatsSettings){
     .post_messages = TRUE,
     .detect = DEFAULT_DETECT,
-    .limits = { .black_level = DEFAULT_BLACK_LEVEL,
+    .limits = { .crop_level = DEFAULT_CROP_LEVEL,
+        .black_level = DEFAULT_BLACK_LEVEL,
         .freeze_noise = DEFAULT_FREEZE_NOISE },
     .black_ratio = DEFAULT_BLACK_RATIO,
     .black_duration = DEFAULT_DURATION,
     .freeze_duration = DEFAULT_DURATION,
+    .scene_threshold = DEFAULT_SCENE_THRESHOLD,
   };
+}
+
+gboolean
+gst_clconv_stats_box_parse (
+    const gchar *text, GstClconvStatsBox *box, GError **error)
+{
+  g_autoptr (GArray) list =
+      gst_clconv_rectangles_parse (text ? text : "", error);
+
+  *box = (GstClconvStatsBox){ .given = list && list->len == 1 };
+  if (box->given)
+    box->rectangle = g_array_index (list, GstClconvRectangle, 0);
+  if (list && list->len <= 1)
+    return TRUE;
+  if (list)
+    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+        "there are %u boxes, and each needs a clstats of its own", list->len);
+  g_prefix_error (error, "Bad rectangle: ");
+  return FALSE;
+}
+
+gboolean
+gst_clconv_stats_settings_get_request (const GstClconvStatsSettings *settings,
+    const GstVideoInfo *info, GstClconvSurveyRequest *request, GError **error)
+{
+  gint width = info->width, height = info->height;
+  GstClconvArea area = settings->box.given
+      ? gst_clconv_rectangle_place (&settings->box.rectangle, width, height)
+      : (GstClconvArea){ 0, 0, width, height };
+  GstClconvRect box = { CLAMP (area.x, 0, width), CLAMP (area.y, 0, height),
+    CLAMP (area.x + area.width, 0, width),
+    CLAMP (area.y + area.height, 0, height) };
+
+  if (*error)
+    return FALSE;
+  if (box.x0 >= box.x1 || box.y0 >= box.y1) {
+    g_set_error (error, GST_CLCONV_ERROR, GST_CLCONV_ERROR_SETTINGS,
+        "The rectangle %.0f,%.0f,%.0f,%.0f has no pixel of the %dx%d frame",
+        area.x, area.y, area.width, area.height, width, height);
+    return FALSE;
+  }
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+    box.y0 /= 2;
+    box.y1 = GST_CLCONV_DIV_UP (box.y1, 2);
+  }
+  *request = (GstClconvSurveyRequest){ box,
+    settings->detect >> GST_CLCONV_DETECT_SHIFT, settings->limits };
+  return TRUE;
+}
+
+static gboolean
+looks_normalized (
+    GstElement *element, gconstpointer location, const gchar *property)
+{
+  g_autofree gchar *text = NULL;
+  GstClconvStatsBox box;
+
+  g_object_get (element, property, &text, NULL);
+  gst_clconv_stats_box_parse (text, &box, NULL);
+  return box.given && gst_clconv_rectangle_looks_normalized (&box.rectangle);
 }
 
 static gboolean
@@ -220,6 +327,12 @@ static const GstClconvRule rules[] = {
       "has no effect without freeze in detect" },
   { "freeze-duration", .is_idle = is_undetected,
       "has no effect without freeze or gap in detect" },
+  { "scene-threshold", .is_idle = is_undetected,
+      "has no effect without scene in detect" },
+  { "crop-level", .is_idle = is_undetected,
+      "has no effect without crop in detect" },
+  { "rectangle", .is_idle = looks_normalized,
+      "is in pixels; write a share of the frame as in 25%" },
   { "black-duration freeze-duration", .is_idle = is_below_a_millisecond,
       "is in nanoseconds, and shorter than any frame; a second is 1000000000" },
   { "location", .is_idle = names_other_format,

@@ -12,7 +12,16 @@ G_BEGIN_DECLS
 
 typedef struct {
   GstClconvDetect detect; /* all that was on at some time */
+
+  /*< private >*/
+  GstClconvMeasures found;
+  GstClconvBars bars;
+  guint64 scans[GST_CLCONV_N_SCANS];
+  gdouble max_cll, max_fall;
 } GstClconvSummary;
+
+void gst_clconv_summary_add (
+    GstClconvSummary *summary, const GstClconvReadings *readings);
 
 /* A "clconv-summary" structure, which the caller owns. @detector has finished.
  */

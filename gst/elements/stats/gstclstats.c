@@ -7,7 +7,8 @@
  *
  * Measures each frame on an OpenCL device and leaves its pixels alone. The
  * figures go into the buffer's GstClconvStatsMeta, a `clconv-stats` message and
- * an optional log; black and frozen stretches give `clconv-event` messages.
+ * an optional log. Black and frozen stretches, gaps and scene cuts give
+ * `clconv-event` messages, and a `clconv-summary` message comes before EOS.
  * docs/statistics.md defines every field.
  *
  * ## Example launch line
@@ -22,10 +23,9 @@
 
 #include "elements/stats/gstclstats.h"
 
+#include "elements/stats/gstclconvstatsfields.h"
 #include "elements/stats/gstclconvstatsfile.h"
 #include "elements/stats/gstclconvsummary.h"
-#include "base/gstclconvstatsmeta.h"
-#include "ops/stats/gstclconvsurvey.h"
 
 GST_DEBUG_CATEGORY_STATIC (gst_clstats_debug);
 #define GST_CAT_DEFAULT gst_clstats_debug
@@ -33,6 +33,13 @@ GST_DEBUG_CATEGORY_STATIC (gst_clstats_debug);
 #define ID GST_CLCONV_STATS_ID
 
 typedef GstClconvStatsSettings Settings;
+
+/* A job's payload. */
+typedef struct {
+  Settings settings;
+  GstClconvSurveyRequest request;
+  gboolean first; /* it has no previous frame */
+} Frame;
 
 struct _GstClstats {
   GstClconvBase parent;
@@ -45,6 +52,7 @@ struct _GstClstats {
   /* The source pad's task's, and the streaming thread's between frames. */
   GstClconvDetector detector;
   GstClconvSummary summary;
+  GstClconvReadings readings; /* of the last frame */
   GstClconvStatsFile *file;
   gboolean file_failed;
 };
@@ -163,16 +171,30 @@ gst_clstats_eos (GstClconvBase *base)
           gst_clconv_summary_to_structure (&self->summary, &self->detector)));
 }
 
+static GstClconvTransferCurve
+find_curve (const GstVideoInfo *info)
+{
+  switch (info->colorimetry.transfer) {
+    case GST_VIDEO_TRANSFER_SMPTE2084:
+      return GST_CLCONV_TRANSFER_PQ;
+    case GST_VIDEO_TRANSFER_ARIB_STD_B67:
+      return GST_CLCONV_TRANSFER_HLG;
+    default:
+      return GST_CLCONV_TRANSFER_OTHER;
+  }
+}
+
 static void
 gst_clstats_configure (
     GstClconvBase *base, const GstClconvStream *stream, GstClconvBatch *batch)
 {
   GstClstats *self = GST_CLSTATS (base);
+  GstClconvSurveyVideo video = { stream->layout, find_curve (&stream->info),
+    stream->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE };
 
   gst_clconv_detector_forget_picture (&self->detector);
   g_clear_pointer (&self->survey, gst_clconv_survey_free);
-  self->survey =
-      gst_clconv_survey_new (stream->kernels, batch, &stream->layout);
+  self->survey = gst_clconv_survey_new (stream->kernels, batch, &video);
 }
 
 static void
@@ -180,68 +202,18 @@ gst_clstats_enqueue (
     GstClconvBase *base, const GstClconvStream *stream, GstClconvJob *job)
 {
   GstClstats *self = GST_CLSTATS (base);
-  Settings settings = get_settings (self);
+  Frame *frame = job->payload;
+
+  frame->settings = get_settings (self);
+  if (!gst_clconv_stats_settings_get_request (
+          &frame->settings, &stream->info, &frame->request, &job->batch.error))
+    return;
+
   cl_mem results = gst_clconv_job_reserve_results (
-      job, gst_clconv_survey_get_size (self->survey));
+      job, gst_clconv_survey_get_size (self->survey, &frame->request));
 
-  gst_clconv_survey_enqueue (
-      self->survey, &job->batch, &job->src, &settings.limits, results);
-}
-
-static void
-add_histogram (GstStructure *stats, gchar component, const guint *bins)
-{
-  gchar name[] = "?-histogram";
-  GValue list = G_VALUE_INIT;
-
-  name[0] = component;
-  gst_value_array_init (&list, GST_CLCONV_SURVEY_BINS);
-  for (gint i = 0; i < GST_CLCONV_SURVEY_BINS; i++) {
-    GValue count = G_VALUE_INIT;
-
-    g_value_set_uint (g_value_init (&count, G_TYPE_UINT), bins[i]);
-    gst_value_array_append_and_take_value (&list, &count);
-  }
-  gst_structure_take_value (stats, name, &list);
-}
-
-static void
-add_distribution (GstStructure *stats, gchar component,
-    const GstClconvDistribution *distribution)
-{
-  gchar low[] = "?-low", median[] = "?-median", high[] = "?-high";
-  gchar diff[] = "?-diff";
-
-  low[0] = median[0] = high[0] = diff[0] = component;
-  gst_structure_set (stats, low, G_TYPE_UINT, distribution->low, median,
-      G_TYPE_UINT, distribution->median, high, G_TYPE_UINT, distribution->high,
-      diff, G_TYPE_DOUBLE, distribution->difference, NULL);
-}
-
-static GstStructure *
-stats_new (const GstClconvStream *stream, const GstClconvJob *job,
-    const GstClconvFindings *findings, gboolean histograms)
-{
-  const GstClconvLayout *layout = &stream->layout;
-  GstStructure *stats = gst_clconv_stats_new (
-      job, &stream->info, layout, "input", findings->moments);
-
-  for (gint c = 0; c < layout->n_components; c++) {
-    add_distribution (
-        stats, layout->components[c].name, &findings->distributions[c]);
-  }
-  if (GST_VIDEO_INFO_IS_YUV (&stream->info)) {
-    gst_structure_set (
-        stats, "out-of-range", G_TYPE_DOUBLE, findings->out_of_range, NULL);
-  }
-  gst_structure_set (stats, "si", G_TYPE_DOUBLE, findings->si, "ti",
-      G_TYPE_DOUBLE, findings->ti, "sharpness", G_TYPE_DOUBLE,
-      findings->sharpness, NULL);
-  for (gint c = 0; histograms && c < layout->n_components; c++) {
-    add_histogram (stats, layout->components[c].name,
-        findings->distributions[c].histogram);
-  }
-  return stats;
+  frame->first = gst_clconv_survey_enqueue (
+      self->survey, &job->batch, &job->src, &frame->request, results);
 }
 
 /* The buffer's, or else what the frame rate gives. */
@@ -259,27 +231,36 @@ gst_clstats_finish (
     GstClconvBase *base, const GstClconvStream *stream, GstClconvJob *job)
 {
   GstClstats *self = GST_CLSTATS (base);
-  Settings settings = get_settings (self);
+  const Frame *frame = job->payload;
+  const Settings *settings = &frame->settings;
   GstClconvFindings findings;
 
-  gst_clconv_survey_finish (
-      self->survey, gst_clconv_job_get_results (job), &findings);
+  if (frame->first) {
+    gst_clconv_detector_forget_picture (&self->detector);
+    self->readings = (GstClconvReadings){ 0 };
+  }
+  gst_clconv_survey_finish (self->survey, &frame->request,
+      gst_clconv_job_get_results (job), &self->readings, &findings);
+  self->readings = findings.readings;
 
-  GstStructure *stats = stats_new (stream, job, &findings, settings.histogram);
+  GstStructure *stats = gst_clconv_stats_fields_new (
+      stream, job, self->detector.n_frames, &findings, settings->histogram);
   GstClconvVerdict verdict = {
     .timestamp = GST_BUFFER_PTS (job->output),
     .duration = get_duration (job->output, &stream->info),
-    .black = findings.black_share >= settings.black_ratio,
+    .black = findings.black_share >= settings->black_ratio,
     .still = findings.still,
+    .cut = findings.readings.found & GST_CLCONV_MEASURE_SCENE &&
+        findings.readings.scene_score >= settings->scene_threshold,
+    .scene_score = findings.readings.scene_score,
   };
 
-  gst_structure_set (
-      stats, "frame", G_TYPE_UINT64, self->detector.n_frames, NULL);
   write_record (self, "frame", stats);
-  gst_clconv_base_publish (base, job, stats, settings.post_messages);
+  gst_clconv_base_publish (base, job, stats, settings->post_messages);
 
-  apply_to_detector (self, &settings);
+  apply_to_detector (self, settings);
   gst_clconv_detector_add_frame (&self->detector, get_segment (self), &verdict);
+  gst_clconv_summary_add (&self->summary, &findings.readings);
   return !self->file_failed;
 }
 
@@ -289,12 +270,21 @@ gst_clstats_start (GstBaseTransform *transform)
   GstBaseTransformClass *parent = gst_clstats_parent_class;
   GstClstats *self = GST_CLSTATS (transform);
   g_autofree gchar *location = NULL;
+  g_autofree gchar *rectangle = NULL;
   g_autoptr (GError) error = NULL;
 
   if (!parent->start (transform))
     return FALSE;
 
-  g_object_get (self, "location", &location, NULL);
+  g_object_get (self, "location", &location, "rectangle", &rectangle, NULL);
+  if (!gst_clconv_stats_box_parse (
+          rectangle, &(GstClconvStatsBox){ 0 }, &error)) {
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
+    parent->stop (transform);
+    return FALSE;
+  }
+
   gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
   gst_clconv_stats_settings_warn (GST_ELEMENT (self));
   gst_clconv_detector_init (&self->detector, report_event, self);
@@ -328,6 +318,25 @@ gst_clstats_stop (GstBaseTransform *transform)
   return stopped;
 }
 
+/* A bad text fails the next start; a running stream keeps the old box. */
+static void
+set_rectangle (GstClstats *self, const gchar *text, gboolean running)
+{
+  g_autoptr (GError) error = NULL;
+  GstClconvStatsBox box;
+
+  if (!gst_clconv_stats_box_parse (text, &box, &error) && running) {
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("%s; the old one stays", error->message), (NULL));
+    return;
+  }
+  GST_OBJECT_LOCK (self);
+  g_free (self->settings.rectangle);
+  self->settings.rectangle = g_strdup (text);
+  self->settings.box = box;
+  GST_OBJECT_UNLOCK (self);
+}
+
 static void
 gst_clstats_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
@@ -339,14 +348,18 @@ gst_clstats_set_property (
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
         ("A new location has no effect until the next start"), (NULL));
 
-  GST_OBJECT_LOCK (self);
-  if (id == ID (location)) {
-    g_free (self->settings.location);
-    self->settings.location = g_value_dup_string (value);
+  if (id == ID (rectangle)) {
+    set_rectangle (self, g_value_get_string (value), running);
   } else {
-    gst_clconv_property_set (&self->settings, id, value);
+    GST_OBJECT_LOCK (self);
+    if (id == ID (location)) {
+      g_free (self->settings.location);
+      self->settings.location = g_value_dup_string (value);
+    } else {
+      gst_clconv_property_set (&self->settings, id, value);
+    }
+    GST_OBJECT_UNLOCK (self);
   }
-  GST_OBJECT_UNLOCK (self);
   if (running)
     gst_clconv_properties_log (GST_ELEMENT (self), GST_CAT_DEFAULT);
 }
@@ -360,6 +373,8 @@ gst_clstats_get_property (
   GST_OBJECT_LOCK (self);
   if (id == ID (location))
     g_value_set_string (value, self->settings.location);
+  else if (id == ID (rectangle))
+    g_value_set_string (value, self->settings.rectangle);
   else
     gst_clconv_property_get (&self->settings, id, value);
   GST_OBJECT_UNLOCK (self);
@@ -369,6 +384,7 @@ static void
 gst_clstats_finalize (GObject *object)
 {
   g_free (GST_CLSTATS (object)->settings.location);
+  g_free (GST_CLSTATS (object)->settings.rectangle);
   G_OBJECT_CLASS (gst_clstats_parent_class)->finalize (object);
 }
 
@@ -389,13 +405,15 @@ gst_clstats_class_init (GstClstatsClass *klass)
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "OpenCL video statistics", "Filter/Analyzer/Video/Hardware",
-      "Measures levels, detail and motion, and finds black and frozen video",
+      "Measures levels, detail and motion, and finds black and frozen video, "
+      "cuts, bars and interlacing",
       "The gst-clconv contributors");
 
   transform_class->start = gst_clstats_start;
   transform_class->stop = gst_clstats_stop;
 
   base_class->writes_frames = FALSE;
+  base_class->payload_size = sizeof (Frame);
   base_class->configure = gst_clstats_configure;
   base_class->enqueue = gst_clstats_enqueue;
   base_class->finish = gst_clstats_finish;

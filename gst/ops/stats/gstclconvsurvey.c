@@ -2,9 +2,10 @@
 
 #include "ops/stats/gstclconvsurvey.h"
 
-#include "kernels/stats/survey_params.h"
+#include "ops/stats/gstclconvmeasure.h"
 
 #include <math.h>
+#include <string.h>
 
 #define VECTOR 16
 #define LARGEST_GROUP 256
@@ -15,6 +16,13 @@
 /* Beyond this a histogram's local memory keeps other groups off a GPU core. */
 #define LARGEST_GPU_SLICE 8192
 
+static const GstClconvMeasure *const measures[] = {
+  &gst_clconv_measure_scene,
+  &gst_clconv_measure_crop,
+  &gst_clconv_measure_interlace,
+  &gst_clconv_measure_light,
+};
+
 typedef struct {
   const GstClconvKernel *kernel;
   GstClconvSize groups;
@@ -22,12 +30,12 @@ typedef struct {
 } Launch;
 
 struct _GstClconvSurvey {
-  Survey shape;
-  guint n_planes;
-  guint64 n_samples;
+  GstClconvSurveyVideo video; /* never changes, so finish may read it */
+  Survey shape;               /* as on the device */
 
   Launch absorb;
   Launch detail;
+  Launch measures[G_N_ELEMENTS (measures)];
   cl_uint n_bins; /* that a group counts at once */
   cl_uint n_copies;
 
@@ -57,15 +65,21 @@ plane_padding (const Plane *plane)
   return plane_vectors (plane) * VECTOR - plane_samples (plane);
 }
 
-/* Returns the bytes of one frame in the history. */
-static gsize
-describe (GstClconvSurvey *self, const GstClconvLayout *layout)
+static guint
+count_planes (const Survey *shape)
+{
+  return shape->n_components + (shape->luma != 0);
+}
+
+/* The box is measured as if it had been cropped out: its chroma begins with
+ * that of its first pixel. */
+static Survey
+describe (const GstClconvLayout *layout, GstClconvRect box)
 {
   gboolean rgb = gst_clconv_layout_find (layout, 'r') != NULL;
   gint extra = layout->depth - 8;
   gsize n_vectors = 0;
-
-  self->shape = (Survey){
+  Survey shape = {
     .n_components = layout->n_components,
     .luma = rgb ? layout->n_components : 0,
     .has_chroma = gst_clconv_layout_find (layout, 'u') != NULL,
@@ -74,30 +88,48 @@ describe (GstClconvSurvey *self, const GstClconvLayout *layout)
     .floor = layout->full_range ? 0 : 16 << extra,
     .span = layout->full_range ? (256 << extra) - 1 : 219 << extra,
   };
-  self->n_planes = layout->n_components + rgb;
 
-  for (guint p = 0; p < self->n_planes; p++) {
+  for (guint p = 0; p < count_planes (&shape); p++) {
     /* RGB's luma has the size of its first component. */
     const GstClconvComponent *from =
         &layout->components[p % layout->n_components];
-    Plane *plane = &self->shape.planes[p];
+    gint width = GST_CLCONV_DIV_UP (box.x1 - box.x0, from->sub_x);
 
-    *plane = (Plane){
+    shape.planes[p] = (Plane){
       .source = from->plane,
       .first = from->first,
       .step = from->step,
       .sub_x = g_bit_nth_lsf (from->sub_x, -1),
       .sub_y = g_bit_nth_lsf (from->sub_y, -1),
-      .width = from->width,
-      .height = from->height,
+      .left = box.x0 / from->sub_x,
+      .top = box.y0 / from->sub_y,
+      .width = width,
+      .height = GST_CLCONV_DIV_UP (box.y1 - box.y0, from->sub_y),
       .offset = n_vectors,
-      .pitch = GST_CLCONV_DIV_UP (from->width, VECTOR),
+      .pitch = GST_CLCONV_DIV_UP (width, VECTOR),
     };
-    n_vectors += plane_vectors (plane);
-    if (p < self->shape.n_components)
-      self->n_samples += plane_samples (plane);
+    n_vectors += plane_vectors (&shape.planes[p]);
   }
-  return n_vectors * VECTOR * layout->sample_size;
+  return shape;
+}
+
+/* Of one frame in the history. */
+static gsize
+count_vectors (const Survey *shape)
+{
+  const Plane *last = &shape->planes[count_planes (shape) - 1];
+
+  return last->offset + plane_vectors (last);
+}
+
+static guint64
+count_samples (const Survey *shape)
+{
+  guint64 n_samples = 0;
+
+  for (guint c = 0; c < shape->n_components; c++)
+    n_samples += plane_samples (&shape->planes[c]);
+  return n_samples;
 }
 
 static gsize
@@ -156,7 +188,7 @@ choose_histogram (GstClconvSurvey *self, const GstClconvDevice *device)
           table_size (self->n_bins, self->n_copies) > room))
     self->n_copies /= 2;
 
-  self->absorb.groups.x = self->n_planes;
+  self->absorb.groups.x = count_planes (&self->shape);
   self->absorb.groups.z = n_slices;
 }
 
@@ -179,39 +211,50 @@ share_out (GstClconvSurvey *self, const GstClconvDevice *device)
   absorb->groups.y = choose_groups (self, counting / absorb->groups.z,
       MAX (absorb->group.x, self->n_bins * self->n_copies / VECTOR));
   detail->groups.y = choose_groups (self, wanted, detail->group.x);
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++) {
+    Launch *launch = &self->measures[m];
+
+    launch->group.x = choose_group (device, launch->kernel);
+    launch->groups.y = choose_groups (self, wanted, launch->group.x);
+  }
 }
 
 static gsize
-histograms_size (const GstClconvSurvey *self)
+histograms_size (const Survey *shape)
 {
-  return sizeof (cl_uint) * (self->shape.n_components << self->shape.depth);
+  return sizeof (cl_uint) * (shape->n_components << shape->depth);
 }
 
 GstClconvSurvey *
 gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
-    const GstClconvLayout *layout)
+    const GstClconvSurveyVideo *video)
 {
   GstClconvSurvey *self = g_new0 (GstClconvSurvey, 1);
-  gsize frame_size = describe (self, layout);
-  g_autoptr (GBytes) shape = g_bytes_new (&self->shape, sizeof (Survey));
+  const GstClconvLayout *layout = &video->layout;
   g_autofree gchar *options = g_strdup_printf ("-DSAMPLE_SIZE=%d -DSTRIP=%d",
       layout->sample_size, batch->device->family == GST_CLCONV_FAMILY_STRIP);
 
+  self->video = *video;
+  self->shape =
+      describe (layout, (GstClconvRect){ 0, 0, layout->width, layout->height });
   self->absorb.kernel = gst_clconv_kernels_get (
       kernels, "stats/survey.cl", options, "survey_absorb", &batch->error);
   self->detail.kernel = gst_clconv_kernels_get (
       kernels, "stats/survey.cl", options, "survey_detail", &batch->error);
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++) {
+    self->measures[m].kernel = gst_clconv_kernels_get (kernels,
+        "stats/survey.cl", options, measures[m]->kernel, &batch->error);
+  }
   if (batch->error)
     return self;
 
   share_out (self, batch->device);
   for (gsize i = 0; i < G_N_ELEMENTS (self->history); i++)
-    gst_clconv_batch_reserve (batch, &self->history[i], frame_size);
+    gst_clconv_batch_reserve (batch, &self->history[i],
+        count_vectors (&self->shape) * VECTOR * layout->sample_size);
   gst_clconv_batch_reserve (
-      batch, &self->ledger, sizeof (Ledger) + histograms_size (self));
-  gst_clconv_batch_write_bytes (batch,
-      gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey)),
-      shape);
+      batch, &self->ledger, sizeof (Ledger) + histograms_size (&self->shape));
+  gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey));
   gst_clconv_survey_restart (self);
   return self;
 }
@@ -232,17 +275,39 @@ gst_clconv_survey_restart (GstClconvSurvey *self)
   self->restart = TRUE;
 }
 
-gsize
-gst_clconv_survey_get_size (const GstClconvSurvey *self)
+/* The results are the Totals, the histograms, and then each measure's. */
+static gsize
+own_size (const Survey *shape)
 {
-  return sizeof (Totals) + histograms_size (self);
+  return sizeof (Totals) + histograms_size (shape);
+}
+
+static gsize
+measure_size (const GstClconvMeasure *measure, const GstClconvSubject *subject,
+    const GstClconvSurveyRequest *request)
+{
+  return request->measures & measure->flag ? measure->get_size (subject) : 0;
+}
+
+gsize
+gst_clconv_survey_get_size (
+    const GstClconvSurvey *self, const GstClconvSurveyRequest *request)
+{
+  Survey shape = describe (&self->video.layout, request->box);
+  GstClconvSubject subject = { &shape, &self->video, &request->limits };
+  gsize size = own_size (&shape);
+
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++)
+    size += measure_size (measures[m], &subject, request);
+  return size;
 }
 
 static void
 enqueue_absorb (GstClconvSurvey *self, GstClconvBatch *batch,
-    const GstClconvImage *image, cl_mem results)
+    const GstClconvImage *image, cl_mem results, gsize size)
 {
   const Launch *launch = &self->absorb;
+  cl_uint n_words = (size - own_size (&self->shape)) / sizeof (cl_uint);
   GstClconvArg table = { table_size (self->n_bins, self->n_copies), NULL };
   GstClconvArg tree = { tree_size (launch), NULL };
   cl_mem first = image->planes[0].mem;
@@ -266,16 +331,9 @@ enqueue_absorb (GstClconvSurvey *self, GstClconvBatch *batch,
           GST_CLCONV_ARG (self->history[1].mem),
           GST_CLCONV_ARG (self->history[2].mem),
           GST_CLCONV_ARG (self->ledger.mem), GST_CLCONV_ARG (self->turn),
-          GST_CLCONV_ARG (results), GST_CLCONV_ARG (self->n_bins),
-          GST_CLCONV_ARG (self->n_copies), table, tree));
-}
-
-/* Rounds down, but not where only a double's error kept a product such as
- * 0.2 * 255 from being whole. */
-static guint64
-whole_part (gdouble product)
-{
-  return product * (1 + 1e-14);
+          GST_CLCONV_ARG (results), GST_CLCONV_ARG (n_words),
+          GST_CLCONV_ARG (self->n_bins), GST_CLCONV_ARG (self->n_copies), table,
+          tree));
 }
 
 static void
@@ -284,10 +342,10 @@ enqueue_detail (GstClconvSurvey *self, GstClconvBatch *batch,
 {
   const Launch *launch = &self->detail;
   GstClconvArg tree = { tree_size (launch), NULL };
-  cl_uint black_limit =
-      self->shape.floor + whole_part (limits->black_level * self->shape.span);
-  cl_ulong still_limit = whole_part (
-      limits->freeze_noise * (self->n_samples << self->shape.depth));
+  cl_uint black_limit = self->shape.floor +
+      gst_clconv_whole_part (limits->black_level * self->shape.span);
+  cl_ulong still_limit = gst_clconv_whole_part (limits->freeze_noise *
+      (count_samples (&self->shape) << self->shape.depth));
 
   gst_clconv_batch_launch (batch, launch->kernel, launch->groups, launch->group,
       GST_CLCONV_ARGS (GST_CLCONV_ARG (self->device_shape.mem),
@@ -299,34 +357,72 @@ enqueue_detail (GstClconvSurvey *self, GstClconvBatch *batch,
           GST_CLCONV_ARG (still_limit), tree));
 }
 
-void
+static void
+enqueue_measure (GstClconvSurvey *self, GstClconvBatch *batch, gsize m,
+    const GstClconvSubject *subject, cl_mem results, cl_uint first_word)
+{
+  const Launch *usual = &self->measures[m];
+  GstClconvMeasureLaunch launch = { .groups = usual->groups,
+    .local_size = tree_size (usual) };
+
+  if (measures[m]->adjust_launch)
+    measures[m]->adjust_launch (subject, batch->device, &launch);
+
+  const GstClconvArg args[] = { GST_CLCONV_ARG (self->device_shape.mem),
+    GST_CLCONV_ARG (self->history[0].mem),
+    GST_CLCONV_ARG (self->history[1].mem),
+    GST_CLCONV_ARG (self->history[2].mem), GST_CLCONV_ARG (self->ledger.mem),
+    GST_CLCONV_ARG (self->turn), GST_CLCONV_ARG (results),
+    GST_CLCONV_ARG (first_word), { launch.local_size, NULL },
+    { launch.params_size, &launch.params } };
+
+  gst_clconv_batch_launch (batch, usual->kernel, launch.groups, usual->group,
+      args, G_N_ELEMENTS (args) - (launch.params_size == 0));
+}
+
+gboolean
 gst_clconv_survey_enqueue (GstClconvSurvey *self, GstClconvBatch *batch,
-    const GstClconvImage *image, const GstClconvSurveyLimits *limits,
+    const GstClconvImage *image, const GstClconvSurveyRequest *request,
     cl_mem results)
 {
-  if (self->restart)
+  Survey shape = describe (&self->video.layout, request->box);
+  GstClconvSubject subject = { &shape, &self->video, &request->limits };
+  gboolean first =
+      self->restart || memcmp (&shape, &self->shape, sizeof (Survey)) != 0;
+  gsize offset = own_size (&shape);
+
+  if (first) {
+    g_autoptr (GBytes) bytes = g_bytes_new (&shape, sizeof (Survey));
+
+    self->shape = shape;
+    gst_clconv_batch_write_bytes (batch, self->device_shape.mem, bytes);
     gst_clconv_batch_zero (
-        batch, self->ledger.mem, 0, sizeof (Ledger) + histograms_size (self));
-  enqueue_absorb (self, batch, image, results);
-  enqueue_detail (self, batch, limits, results);
+        batch, self->ledger.mem, 0, sizeof (Ledger) + histograms_size (&shape));
+  }
+  enqueue_absorb (
+      self, batch, image, results, gst_clconv_survey_get_size (self, request));
+  enqueue_detail (self, batch, &request->limits, results);
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++) {
+    gsize size = measure_size (measures[m], &subject, request);
+
+    if (size > 0)
+      enqueue_measure (
+          self, batch, m, &subject, results, offset / sizeof (cl_uint));
+    offset += size;
+  }
 
   self->turn = 1 - self->turn;
   self->restart = batch->error != NULL;
-}
-
-static guint64
-tally_get (const Tally *tally, gsize index)
-{
-  return tally->words[2 * index] | (guint64) tally->words[2 * index + 1] << 32;
+  return first;
 }
 
 /* A variance does not depend on the sign of the sum. */
 static gdouble
 tally_variance (const Tally *tally, guint64 count)
 {
-  gint64 sum = (gint64) tally_get (tally, 0);
+  gint64 sum = (gint64) gst_clconv_tally_get (tally, 0);
   GstClconvPartial total = { .sum = ABS (sum),
-    .squares = tally_get (tally, 1) };
+    .squares = gst_clconv_tally_get (tally, 1) };
 
   return gst_clconv_partial_finish (&total, count).variance;
 }
@@ -413,7 +509,7 @@ finish_component (const Survey *shape, const Totals *totals, guint c,
   distribution->high =
       histogram_find (&histogram, coarse, percentile_rank (count, 90));
   distribution->difference =
-      (gdouble) tally_get (&totals->differences[c], 0) / count;
+      (gdouble) gst_clconv_tally_get (&totals->differences[c], 0) / count;
 }
 
 static gdouble
@@ -422,27 +518,51 @@ pixel_share (const Plane *luma, guint64 count)
   return (gdouble) (count - plane_padding (luma)) / plane_samples (luma);
 }
 
-void
-gst_clconv_survey_finish (const GstClconvSurvey *self, gconstpointer results,
-    GstClconvFindings *findings)
+static void
+finish_measures (const GstClconvSubject *subject,
+    const GstClconvSurveyRequest *request, const guint8 *results,
+    const GstClconvReadings *before, GstClconvFindings *findings)
 {
+  for (gsize m = 0; m < G_N_ELEMENTS (measures); m++) {
+    const GstClconvMeasure *measure = measures[m];
+    gsize size = measure_size (measure, subject, request);
+
+    if (request->measures & measure->flag &&
+        measure->finish (subject, size > 0 ? results : NULL,
+            before->found & measure->flag ? before : NULL, findings))
+      findings->readings.found |= measure->flag;
+    results += size;
+  }
+}
+
+void
+gst_clconv_survey_finish (const GstClconvSurvey *self,
+    const GstClconvSurveyRequest *request, gconstpointer results,
+    const GstClconvReadings *before, GstClconvFindings *findings)
+{
+  Survey shape = describe (&self->video.layout, request->box);
+  GstClconvSubject subject = { &shape, &self->video, &request->limits };
   const Totals *totals = results;
-  const Plane *luma = &self->shape.planes[self->shape.luma];
+  const Plane *luma = &shape.planes[shape.luma];
   guint64 pixels = plane_samples (luma);
   guint64 interior =
       (guint64) (MAX (luma->width, 2) - 2) * (MAX (luma->height, 2) - 2);
-  gdouble unit = 1 << (self->shape.depth - 8); /* codes to an 8-bit one */
+  gdouble unit = 1 << (shape.depth - 8); /* codes to an 8-bit one */
 
   *findings = (GstClconvFindings){
     /* The kernel gives gradients in 16-bit codes at every depth. */
     .si = sqrt (tally_variance (&totals->gradient, interior)) / 256,
     .ti = sqrt (tally_variance (&totals->motion, pixels)) / unit,
     .sharpness = tally_variance (&totals->laplacian, interior) / (unit * unit),
-    .black_share = pixel_share (luma, tally_get (&totals->counts, 1)),
+    .black_share =
+        pixel_share (luma, gst_clconv_tally_get (&totals->counts, 1)),
     .still = totals->still != 0,
   };
-  if (self->shape.has_chroma)
-    findings->out_of_range = pixel_share (luma, tally_get (&totals->counts, 0));
-  for (guint c = 0; c < self->shape.n_components; c++)
-    finish_component (&self->shape, totals, c, findings);
+  if (shape.has_chroma)
+    findings->out_of_range =
+        pixel_share (luma, gst_clconv_tally_get (&totals->counts, 0));
+  for (guint c = 0; c < shape.n_components; c++)
+    finish_component (&shape, totals, c, findings);
+  finish_measures (&subject, request,
+      (const guint8 *) results + own_size (&shape), before, findings);
 }

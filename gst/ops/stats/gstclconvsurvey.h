@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ops/stats/gstclconvmoments.h"
+#include "ops/stats/gstclconvreadings.h"
 
 G_BEGIN_DECLS
 
@@ -15,9 +16,23 @@ G_BEGIN_DECLS
 typedef struct _GstClconvSurvey GstClconvSurvey;
 
 typedef struct {
+  GstClconvLayout layout;
+  GstClconvTransferCurve curve;
+  gboolean alternate; /* each buffer is one field */
+} GstClconvSurveyVideo;
+
+typedef struct {
+  gdouble crop_level;   /* a share of luma's range */
   gdouble black_level;  /* a share of luma's range */
   gdouble freeze_noise; /* a share of 2^depth */
 } GstClconvSurveyLimits;
+
+/* What to measure of one frame. */
+typedef struct {
+  GstClconvRect box; /* within the buffer, and not empty */
+  GstClconvMeasures measures;
+  GstClconvSurveyLimits limits;
+} GstClconvSurveyRequest;
 
 typedef struct {
   guint low, median, high;
@@ -33,28 +48,33 @@ typedef struct {
   gdouble si, ti, sharpness;
   gdouble black_share;
   gboolean still; /* a first frame is */
+  GstClconvReadings readings;
 } GstClconvFindings;
 
 /* Builds the kernels, which it borrows from @kernels, and allocates the
  * history. Failures go to @batch; either way the caller owns the survey. */
 GstClconvSurvey *gst_clconv_survey_new (GstClconvKernels *kernels,
-    GstClconvBatch *batch, const GstClconvLayout *layout);
+    GstClconvBatch *batch, const GstClconvSurveyVideo *video);
 void gst_clconv_survey_free (GstClconvSurvey *survey);
 
 /* Makes the next frame a first one. */
 void gst_clconv_survey_restart (GstClconvSurvey *survey);
 
 /* Bytes of results that a frame gives. */
-gsize gst_clconv_survey_get_size (const GstClconvSurvey *survey);
+gsize gst_clconv_survey_get_size (
+    const GstClconvSurvey *survey, const GstClconvSurveyRequest *request);
 
-/* Enqueues the measurement of @image into @results. */
-void gst_clconv_survey_enqueue (GstClconvSurvey *survey, GstClconvBatch *batch,
-    const GstClconvImage *image, const GstClconvSurveyLimits *limits,
-    cl_mem results);
+/* Enqueues the measurement of @image into @results. Returns whether it is a
+ * first frame, as one with a new box also is. */
+gboolean gst_clconv_survey_enqueue (GstClconvSurvey *survey,
+    GstClconvBatch *batch, const GstClconvImage *image,
+    const GstClconvSurveyRequest *request, cl_mem results);
 
-/* Fills @findings from a host copy of a frame's results. Any thread may call,
+/* Fills @findings from a host copy of a frame's results. @before has the
+ * previous frame's readings, or zeros for a first frame. Any thread may call,
  * also while another enqueues. */
 void gst_clconv_survey_finish (const GstClconvSurvey *survey,
-    gconstpointer results, GstClconvFindings *findings);
+    const GstClconvSurveyRequest *request, gconstpointer results,
+    const GstClconvReadings *before, GstClconvFindings *findings);
 
 G_END_DECLS
