@@ -263,6 +263,19 @@ halve (const Search *search, GstClconvRect cells, gint *candidates, gint count)
   halve (search, second, list, count);
 }
 
+static void
+halve_frame (const Search *search, gint n_patches)
+{
+  GstClconvRect cells = { 0, 0, search->grid->columns, search->grid->rows };
+  gsize depth = g_bit_storage (cells.x1) + g_bit_storage (cells.y1) + 2;
+  gint *lists = g_new0 (gint, depth * n_patches);
+
+  for (gint i = 0; i < n_patches; i++)
+    lists[i] = i;
+  halve (search, cells, lists, n_patches);
+  g_free (lists);
+}
+
 /* The cells that have a pixel in @rect. */
 static GstClconvRect
 cells_touched (const Search *search, GstClconvRect rect)
@@ -323,9 +336,9 @@ deal (const Search *search, gint n_patches, gsize most_hits)
 {
   const GstClconvCellGrid *grid = search->grid;
   gint n_cells = grid->columns * grid->rows, start = 0;
-  g_autofree Hand *hands = g_new0 (Hand, n_cells);
-  g_autofree Hit *hits = g_new (Hit, most_hits);
-  g_autofree gint *lists = g_new (gint, most_hits);
+  Hand *hands = g_new0 (Hand, n_cells);
+  Hit *hits = g_new (Hit, most_hits);
+  gint *lists = g_new0 (gint, most_hits);
   Hit *end = hits;
 
   for (gint i = 0; i < n_patches; i++)
@@ -347,13 +360,16 @@ deal (const Search *search, gint n_patches, gsize most_hits)
       settle_cell (search, i % grid->columns, i / grid->columns, lists + start,
           hands[i].end - start, hands[i].is_held);
   }
+  g_free (lists);
+  g_free (hits);
+  g_free (hands);
 }
 
 static void
 find_entries (GstClconvCellGrid *grid, const GstClconvRoiSet *set)
 {
   gint count = grid->patches->len;
-  g_autofree Extent *extents = g_new (Extent, count);
+  Extent *extents = g_new (Extent, count);
   Search search = { grid, set, (const GstClconvPatch *) grid->patches->data,
     extents, gst_clconv_row_order_get_step (set->order) };
   gsize n_hits = 0;
@@ -368,20 +384,11 @@ find_entries (GstClconvCellGrid *grid, const GstClconvRoiSet *set)
     rect = cells_touched (&search, extents[i].reach);
     n_hits += (gsize) (rect.x1 - rect.x0) * (rect.y1 - rect.y0);
   }
-  if (n_hits == 0)
-    return;
-  if (n_hits <= (gsize) MOST_DEALT * grid->columns * grid->rows) {
+  if (n_hits > (gsize) MOST_DEALT * grid->columns * grid->rows)
+    halve_frame (&search, count);
+  else if (n_hits > 0)
     deal (&search, count, n_hits);
-    return;
-  }
-
-  gsize depth = g_bit_storage (grid->columns) + g_bit_storage (grid->rows) + 2;
-  g_autofree gint *lists = g_new (gint, depth * count);
-
-  for (gint i = 0; i < count; i++)
-    lists[i] = i;
-  halve (&search, (GstClconvRect){ 0, 0, grid->columns, grid->rows }, lists,
-      count);
+  g_free (extents);
 }
 
 /* Where @size is, or belongs, among @count falling @sizes. */
@@ -481,7 +488,7 @@ gst_clconv_cell_grid_new (
     const GstClconvLayout *layout, const GstClconvRoiSet *set)
 {
   GstClconvCellGrid *grid = g_new (GstClconvCellGrid, 1);
-  gdouble sizes[GST_CLCONV_MAX_LAYERS];
+  gdouble sizes[GST_CLCONV_MAX_LAYERS] = { 0 };
 
   *grid = (GstClconvCellGrid){
     .width = layout->width,

@@ -101,15 +101,17 @@ static gdouble
 mask_area (const Frame *frame, const GstClconvMask *mask)
 {
   GstClconvRect rect = mask->rect;
-  g_autofree gfloat *columns =
+  gfloat *columns =
       weigh_axis (rect.x0, rect.x1, mask->width, 0, 1, frame->grid->width);
-  g_autofree gfloat *rows = weigh_axis (rect.y0, rect.y1, mask->height,
-      frame->first_row, frame->row_step, frame->grid->height);
+  gfloat *rows = weigh_axis (rect.y0, rect.y1, mask->height, frame->first_row,
+      frame->row_step, frame->grid->height);
   gdouble sum = 0;
 
   for (gint y = 0; y < mask->height; y++)
     sum += rows[y] *
         weigh_row (mask->data + y * mask->stride, columns, mask->width);
+  g_free (rows);
+  g_free (columns);
   return sum / 255;
 }
 

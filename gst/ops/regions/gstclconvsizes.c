@@ -44,15 +44,16 @@ range_of (const GstClconvFilter *filter)
 static gboolean
 has_many_sizes (const GstClconvRoi *rois, guint count)
 {
-  gdouble seen[MOST_EXACT_SIZES + 1];
+  gdouble seen[MOST_EXACT_SIZES + 1] = { 0 };
   gint n_seen = 0;
 
   for (guint i = 0; i < count && n_seen <= MOST_EXACT_SIZES; i++) {
     gint at = 0;
 
-    for (seen[n_seen] = rois[i].size; seen[at] != rois[i].size;)
+    while (at < n_seen && seen[at] != rois[i].size)
       at++;
-    n_seen += at == n_seen;
+    if (at == n_seen)
+      seen[n_seen++] = rois[i].size;
   }
   return n_seen > MOST_EXACT_SIZES;
 }
@@ -77,7 +78,7 @@ static void
 round_up (GstClconvRoi *rois, guint count, gdouble limit, gint unit)
 {
   Range used = { limit, 0 };
-  gdouble steps[MAX_STEPS];
+  gdouble steps[MAX_STEPS] = { 0 };
 
   for (guint i = 0; i < count; i++) {
     used.least = rois[i].size > 0 ? MIN (used.least, rois[i].size) : used.least;
