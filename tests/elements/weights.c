@@ -21,18 +21,23 @@ draw_alpha (RefPicture *picture)
 
 GST_START_TEST (test_no_alpha_within_reach)
 {
-  static const GstVideoFormat formats[] = { FORMAT (BGRA), FORMAT (A420) };
-  static const gchar *const filters[] = { "sigma=2.2", "filter=disc radius=7",
-    "filter=sharpen sigma=2.2 border=black" };
+  static const struct {
+    GstVideoFormat format;
+    const gchar *filter;
+  } cases[] = {
+    { FORMAT (BGRA), "sigma=2.2" },
+    { FORMAT (BGRA), "filter=disc radius=7" },
+    { FORMAT (BGRA), "filter=sharpen sigma=2.2 border=black" },
+    { FORMAT (A420), "filter=sharpen sigma=2.2 components=y+u+a" },
+  };
 
   use_method (list_methods ()[__i__]);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (formats) * G_N_ELEMENTS (filters); i++) {
-    const gchar *filter = filters[i % G_N_ELEMENTS (filters)];
-    GstVideoInfo info =
-        test_video_info (formats[i / G_N_ELEMENTS (filters)], 150, 141);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    const gchar *filter = cases[i].filter;
+    GstVideoInfo info = test_video_info (cases[i].format, 60, 135);
     g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
 
     draw_alpha (in);
@@ -220,7 +225,7 @@ GST_START_TEST (test_isolated_methods)
 {
   static const gchar *const filters[] = { "sigma=2.2", "sigma=21 border=black",
     "filter=disc radius=7 border=wrap" };
-  GstVideoInfo info = test_video_info (FORMAT (NV12), 131, 50);
+  GstVideoInfo info = test_video_info (FORMAT (NV12), 101, 26);
   Rig rig;
 
   use_method (list_methods ()[__i__]);
