@@ -9,6 +9,7 @@ element_sources = files(
   'convolve/gstclconvwarnings.c',
   'gstclconvproperties.c',
   'gstclconvrectangles.c',
+  'mask/gstclconvmaskpad.c',
   'mask/gstclconvmaskqueue.c',
   'mask/gstclconvmatte.c',
   'mask/gstclmask.c',

@@ -196,6 +196,42 @@ GST_START_TEST (test_seeks)
 }
 GST_END_TEST;
 
+/* Their file gives nothing there, yet its last mask stays. */
+GST_START_TEST (test_seek_beyond_the_masks)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("clmask-XXXXXX", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "masks.mkv", NULL);
+  g_autoptr (Pipeline) writer =
+      play ("videotestsrc name=numbered num-buffers=30 ! " MASKS
+            ",width=8,framerate=10/1 ! matroskamux ! filesink location=\"%s\"",
+          path);
+
+  expect_news (writer, "EOS");
+
+  g_autoptr (Pipeline) pipeline = play (TO_SINK
+      "videotestsrc ! " VIDEO
+      " ! m.sink filesrc location=\"%s\" ! matroskademux ! m.mask",
+      path);
+
+  expect_frame (pipeline, 0, 0);
+  seek_to (pipeline, 500);
+  expect_frame (pipeline, 500, 29);
+  seek_to (pipeline, 26);
+  for (gint i = 26; i < 30; i++)
+    expect_frame (pipeline, i, i * 10 / 25);
+  g_remove (path);
+  g_rmdir (folder);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_unlinked_mask_pad_warns)
+{
+  g_autoptr (Pipeline) pipeline = play (TO_SINK "videotestsrc ! m.sink");
+
+  expect_news (pipeline, "Nothing is linked to the mask pad*");
+}
+GST_END_TEST;
+
 /* The masks' source neither seeks nor flushes, and must go on. */
 GST_START_TEST (test_only_the_video_seeks)
 {
@@ -204,6 +240,8 @@ GST_START_TEST (test_only_the_video_seeks)
 
   push_mask (pipeline, 7, 0, 32);
   expect_frame (pipeline, 0, 7);
+  /* A seek that bypasses the pipeline must not cross its change of state. */
+  gst_element_get_state (pipeline, NULL, NULL, PATIENCE);
   seek_to (get (pipeline, "video"), 50);
   expect_frame (pipeline, 50, 7);
   push_mask (pipeline, 8, GST_SECOND / 25, 32);
@@ -436,6 +474,8 @@ clmask_suite (void)
   tcase_add_loop_test (tcase, test_other_rates, 0, 5);
   tcase_add_test (tcase, test_first_and_last_mask_stay);
   tcase_add_loop_test (tcase, test_seeks, 0, 2);
+  tcase_add_test (tcase, test_seek_beyond_the_masks);
+  tcase_add_test (tcase, test_unlinked_mask_pad_warns);
   tcase_add_test (tcase, test_only_the_video_seeks);
   tcase_add_loop_test (tcase, test_still_picture, 0, 4);
   tcase_add_test (tcase, test_formats_of_decoders);

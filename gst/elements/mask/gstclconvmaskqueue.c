@@ -36,6 +36,32 @@ struct _GstClconvMaskQueue {
   gboolean video_flushing, video_ended;
 };
 
+static GstClockTimeDiff
+to_running_time (const GstSegment *segment, GstClockTime time)
+{
+  guint64 size = 0;
+  gint sign =
+      gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, time, &size);
+
+  return sign * (GstClockTimeDiff) size;
+}
+
+GstClconvSpan
+gst_clconv_span_find (
+    const GstSegment *segment, GstClockTime pts, GstClockTime duration)
+{
+  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (pts))
+    return (GstClconvSpan){ GST_CLOCK_STIME_NONE, GST_CLOCK_STIME_NONE };
+
+  GstClockTimeDiff one = to_running_time (segment, pts);
+  GstClockTimeDiff other = GST_CLOCK_TIME_IS_VALID (duration)
+      ? to_running_time (segment, pts + duration)
+      : one;
+
+  /* Backwards, a buffer starts at its end. */
+  return (GstClconvSpan){ MIN (one, other), MAX (one, other) };
+}
+
 static void
 free_entry (gpointer entry)
 {

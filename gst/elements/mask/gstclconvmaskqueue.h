@@ -18,6 +18,9 @@ typedef struct {
   GstClockTimeDiff start, end;
 } GstClconvSpan;
 
+GstClconvSpan gst_clconv_span_find (
+    const GstSegment *segment, GstClockTime pts, GstClockTime duration);
+
 typedef struct _GstClconvMaskQueue GstClconvMaskQueue;
 
 GstClconvMaskQueue *gst_clconv_mask_queue_new (void);

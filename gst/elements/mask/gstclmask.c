@@ -33,23 +33,22 @@
 #include "elements/mask/gstclmask.h"
 
 #include "base/gstclconvmaskmeta.h"
-#include "elements/mask/gstclconvmaskqueue.h"
-#include "elements/mask/gstclconvmatte.h"
+#include "elements/mask/gstclconvmaskpad.h"
 
-GST_DEBUG_CATEGORY_STATIC (gst_clmask_debug);
+GST_DEBUG_CATEGORY (gst_clmask_debug);
 #define GST_CAT_DEFAULT gst_clmask_debug
 
 /* One waits for its mask, and one on the pad. */
 #define FRAMES_HELD 2
 
+/* Time enough for a decodebin to link the mask pad. */
+#define LINK_PATIENCE (2 * GST_SECOND)
+
 struct _GstClmask {
   GstAggregator parent;
-  GstPad *video_pad, *mask_pad;
-  GstClconvMaskQueue *queue;
-
-  /* For the masks' streaming thread. */
-  GstClconvMatte *matte;
-  GstSegment mask_segment;
+  GstPad *video_pad;
+  GstClconvMaskPad *masks;
+  GstClconvMaskQueue *queue; /* that pad's */
 
   /* For the source pad's task. */
   GstEvent *segment; /* the video's, until the parent has sent one */
@@ -61,153 +60,21 @@ GST_ELEMENT_REGISTER_DEFINE (clmask, "clmask", GST_RANK_NONE, GST_TYPE_CLMASK)
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_clmask_parent_class)
 
-static GstStaticPadTemplate templates[] = {
-  GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-      GST_STATIC_CAPS ("video/x-raw(ANY)")),
-  GST_STATIC_PAD_TEMPLATE ("mask", GST_PAD_SINK, GST_PAD_ALWAYS,
-      GST_STATIC_CAPS ("video/x-raw, format=" GST_VIDEO_FORMATS_ALL)),
-  GST_STATIC_PAD_TEMPLATE (
-      "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw(ANY)")),
-};
-
-static GstClockTimeDiff
-to_running_time (const GstSegment *segment, GstClockTime time)
-{
-  guint64 size = 0;
-  gint sign =
-      gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, time, &size);
-
-  return sign * (GstClockTimeDiff) size;
-}
-
-static GstClconvSpan
-find_span (const GstSegment *segment, GstClockTime pts, GstClockTime duration)
-{
-  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (pts))
-    return (GstClconvSpan){ GST_CLOCK_STIME_NONE, GST_CLOCK_STIME_NONE };
-
-  GstClockTimeDiff one = to_running_time (segment, pts);
-  GstClockTimeDiff other = GST_CLOCK_TIME_IS_VALID (duration)
-      ? to_running_time (segment, pts + duration)
-      : one;
-
-  /* Backwards, a buffer starts at its end. */
-  return (GstClconvSpan){ MIN (one, other), MAX (one, other) };
-}
-
-/* The masks. */
-
-static GstFlowReturn
-fail (GstClmask *self, const gchar *why)
-{
-  gst_clconv_mask_queue_fail (self->queue);
-  GST_ELEMENT_ERROR (
-      self, STREAM, FORMAT, ("The mask cannot be read: %s", why), (NULL));
-  return GST_FLOW_ERROR;
-}
-
-static GstFlowReturn
-take_mask (GstPad *pad, GstObject *parent, GstBuffer *buffer)
-{
-  GstClmask *self = GST_CLMASK (parent);
-  g_autoptr (GError) error = NULL;
-  GstClconvSpan span = find_span (&self->mask_segment, GST_BUFFER_PTS (buffer),
-      GST_BUFFER_DURATION (buffer));
-  GstSample *mask = self->matte
-      ? gst_clconv_matte_convert (self->matte, buffer, &error)
-      : NULL;
-
-  gst_buffer_unref (buffer);
-  if (!mask)
-    return fail (self, error ? error->message : "It has no caps");
-  GST_LOG_OBJECT (
-      self, "a mask from %" GST_STIME_FORMAT, GST_STIME_ARGS (span.start));
-  return gst_clconv_mask_queue_add (self->queue, mask, span);
-}
-
-static GstFlowReturn
-take_mask_caps (GstClmask *self, GstEvent *event)
-{
-  g_autoptr (GError) error = NULL;
-  GstCaps *caps;
-
-  gst_event_parse_caps (event, &caps);
-  GST_INFO_OBJECT (self, "mask caps %" GST_PTR_FORMAT, caps);
-  g_clear_pointer (&self->matte, gst_clconv_matte_free);
-  self->matte = gst_clconv_matte_new (caps, &error);
-  return self->matte ? GST_FLOW_OK : fail (self, error->message);
-}
-
-static GstFlowReturn
-take_mask_event (GstPad *pad, GstObject *parent, GstEvent *event)
-{
-  GstClmask *self = GST_CLMASK (parent);
-  g_autoptr (GstEvent) owned = event;
-  GstEventType type = GST_EVENT_TYPE (owned);
-  GstClockTime pts, duration;
-
-  switch (type) {
-    case GST_EVENT_CAPS:
-      return take_mask_caps (self, event);
-    case GST_EVENT_SEGMENT:
-      gst_event_copy_segment (event, &self->mask_segment);
-      gst_clconv_mask_queue_end_masks (self->queue, FALSE);
-      break;
-    case GST_EVENT_GAP:
-      gst_event_parse_gap (event, &pts, &duration);
-      gst_clconv_mask_queue_add (
-          self->queue, NULL, find_span (&self->mask_segment, pts, duration));
-      break;
-    case GST_EVENT_EOS:
-    case GST_EVENT_SEGMENT_DONE:
-      GST_INFO_OBJECT (self, "the masks have ended; the last one stays");
-      gst_clconv_mask_queue_end_masks (self->queue, TRUE);
-      break;
-    case GST_EVENT_FLUSH_START:
-    case GST_EVENT_FLUSH_STOP:
-      gst_clconv_mask_queue_flush_masks (
-          self->queue, type == GST_EVENT_FLUSH_START);
-      break;
-    default:
-      break;
-  }
-  return GST_FLOW_OK;
-}
-
-static gboolean
-answer_mask_query (GstPad *pad, GstObject *parent, GstQuery *query)
-{
-  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  return GST_QUERY_IS_SERIALIZED (query) ||
-      gst_pad_query_default (pad, parent, query);
-}
-
-/* The queue holds the masks for as long as the video takes, so their source
- * sets no upper limit. */
-static GstPadProbeReturn
-lift_max_latency (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
-{
-  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
-  GstClockTime min;
-  gboolean live;
-
-  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY) {
-    gst_query_parse_latency (query, &live, &min, NULL);
-    gst_query_set_latency (query, live, min, GST_CLOCK_TIME_NONE);
-  }
-  return GST_PAD_PROBE_OK;
-}
+static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE (
+    "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw(ANY)"));
+static GstStaticPadTemplate mask_template =
+    GST_STATIC_PAD_TEMPLATE ("mask", GST_PAD_SINK, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS ("video/x-raw, format=" GST_VIDEO_FORMATS_ALL));
+static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE (
+    "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-raw(ANY)"));
 
 /* Takes @event. */
 static void
 tell_parent_of_masks (GstClmask *self, GstEvent *event)
 {
   PARENT_CLASS->sink_event (
-      GST_AGGREGATOR (self), GST_AGGREGATOR_PAD (self->mask_pad), event);
+      GST_AGGREGATOR (self), GST_AGGREGATOR_PAD (self->masks), event);
 }
-
-/* The video. */
 
 /* The parent sends its segment only with a frame. */
 static gboolean
@@ -237,14 +104,40 @@ new_deadline (GstClmask *self, GstClconvSpan frame)
           latency);
 }
 
+/* A frame would wait for ever, without a word. */
+static void
+warn_if_never_linked (GstClmask *self, GstClconvSpan frame)
+{
+  g_autoptr (GstClock) clock = gst_system_clock_obtain ();
+  GstClockTime limit = gst_clock_get_time (clock) + LINK_PATIENCE;
+  g_autoptr (GstSample) mask = NULL;
+  GstFlowReturn flow;
+
+  do {
+    GstClockID deadline = gst_clock_new_single_shot_id (clock, limit);
+
+    flow = gst_clconv_mask_queue_take (self->queue, frame, deadline, &mask);
+    gst_clock_id_unref (deadline);
+  } while (flow == GST_CLCONV_FLOW_AGAIN);
+
+  if (flow == GST_FLOW_OK && !mask &&
+      !gst_pad_is_linked (GST_PAD (self->masks)))
+    GST_ELEMENT_WARNING (self, CORE, PAD,
+        ("Nothing is linked to the mask pad, and the video waits for a mask"),
+        (NULL));
+}
+
 static GstFlowReturn
 wait_for_mask (GstClmask *self, GstBuffer *frame, GstSample **mask)
 {
   GstClconvSpan span =
-      find_span (&GST_AGGREGATOR_PAD (self->video_pad)->segment,
+      gst_clconv_span_find (&GST_AGGREGATOR_PAD (self->video_pad)->segment,
           GST_BUFFER_PTS (frame), GST_BUFFER_DURATION (frame));
   GstFlowReturn flow;
 
+  if (!gst_pad_is_linked (GST_PAD (self->masks)) &&
+      !GST_CLOCK_TIME_IS_VALID (gst_aggregator_get_latency (&self->parent)))
+    warn_if_never_linked (self, span);
   do {
     GstClockID deadline = new_deadline (self, span);
 
@@ -253,7 +146,8 @@ wait_for_mask (GstClmask *self, GstBuffer *frame, GstSample **mask)
   } while (flow == GST_CLCONV_FLOW_AGAIN);
 
   if (flow == GST_FLOW_EOS)
-    return fail (self, "Its stream ended with no picture");
+    return gst_clconv_mask_pad_fail (
+        self->masks, "Its stream ended with no picture");
   if (flow == GST_FLOW_OK && !*mask && !self->warned) {
     self->warned = TRUE;
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
@@ -440,14 +334,18 @@ seek (GstClmask *self, GstEvent *event)
     return gst_pad_push_event (self->video_pad, event);
 
   g_autoptr (GstEvent) accurate = new_accurate_seek (event);
+  gint64 video_end;
 
   gst_event_unref (event);
+  if (!gst_pad_peer_query_duration (
+          self->video_pad, GST_FORMAT_TIME, &video_end))
+    video_end = -1;
   gst_clconv_mask_queue_set_seeking (self->queue, TRUE);
 
   gboolean done =
       gst_pad_push_event (self->video_pad, gst_event_ref (accurate));
 
-  if (done && !gst_pad_push_event (self->mask_pad, gst_event_ref (accurate)) &&
+  if (done && !gst_clconv_mask_pad_seek (self->masks, accurate, video_end) &&
       count > 1)
     GST_ELEMENT_WARNING (self, CORE, SEEK,
         ("The masks could not seek with the video, and may no longer fit it"),
@@ -464,7 +362,7 @@ gst_clmask_src_event (GstAggregator *aggregator, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
     return seek (self, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY)
-    gst_pad_push_event (self->mask_pad, gst_event_ref (event));
+    gst_pad_push_event (GST_PAD (self->masks), gst_event_ref (event));
 
   /* QoS too, as a dropped mask would leave a frame with an old one. */
   return gst_pad_push_event (self->video_pad, event);
@@ -491,7 +389,6 @@ gst_clmask_start (GstAggregator *aggregator)
   GstClmask *self = GST_CLMASK (aggregator);
 
   self->warned = FALSE;
-  gst_segment_init (&self->mask_segment, GST_FORMAT_UNDEFINED);
   tell_parent_of_masks (self, gst_event_new_eos ());
   return TRUE;
 }
@@ -501,7 +398,7 @@ gst_clmask_stop (GstAggregator *aggregator)
 {
   GstClmask *self = GST_CLMASK (aggregator);
 
-  g_clear_pointer (&self->matte, gst_clconv_matte_free);
+  gst_clconv_mask_pad_reset (self->masks);
   gst_clear_event (&self->segment);
   return TRUE;
 }
@@ -514,14 +411,6 @@ gst_clmask_change_state (GstElement *element, GstStateChange transition)
     gst_clconv_mask_queue_wake (GST_CLMASK (element)->queue);
   return GST_ELEMENT_CLASS (gst_clmask_parent_class)
       ->change_state (element, transition);
-}
-
-static void
-gst_clmask_finalize (GObject *object)
-{
-  gst_clconv_mask_queue_free (GST_CLMASK (object)->queue);
-
-  G_OBJECT_CLASS (gst_clmask_parent_class)->finalize (object);
 }
 
 static GstPad *
@@ -537,15 +426,9 @@ add_sink_pad (GstClmask *self, const gchar *name)
 static void
 gst_clmask_init (GstClmask *self)
 {
-  self->queue = gst_clconv_mask_queue_new ();
   self->video_pad = add_sink_pad (self, "sink");
-  self->mask_pad = add_sink_pad (self, "mask");
-  gst_pad_set_chain_function (self->mask_pad, take_mask);
-  gst_pad_set_event_full_function (self->mask_pad, take_mask_event);
-  gst_pad_set_query_function (self->mask_pad, answer_mask_query);
-  gst_pad_add_probe (self->mask_pad,
-      GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PULL,
-      lift_max_latency, NULL, NULL);
+  self->masks = GST_CLCONV_MASK_PAD (add_sink_pad (self, "mask"));
+  self->queue = gst_clconv_mask_pad_get_queue (self->masks);
 }
 
 static void
@@ -557,7 +440,6 @@ gst_clmask_class_init (GstClmaskClass *klass)
   GST_DEBUG_CATEGORY_INIT (
       gst_clmask_debug, "clmask", 0, "the masks' caps, and their times");
 
-  G_OBJECT_CLASS (klass)->finalize = gst_clmask_finalize;
   element_class->change_state = gst_clmask_change_state;
   aggregator_class->start = gst_clmask_start;
   aggregator_class->stop = gst_clmask_stop;
@@ -569,9 +451,13 @@ gst_clmask_class_init (GstClmaskClass *klass)
   aggregator_class->src_query = gst_clmask_src_query;
   aggregator_class->aggregate = gst_clmask_aggregate;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (templates); i++)
-    gst_element_class_add_static_pad_template_with_gtype (
-        element_class, &templates[i], GST_TYPE_AGGREGATOR_PAD);
+  gst_element_class_add_static_pad_template_with_gtype (
+      element_class, &sink_template, GST_TYPE_AGGREGATOR_PAD);
+  gst_element_class_add_static_pad_template_with_gtype (
+      element_class, &mask_template, GST_TYPE_CLCONV_MASK_PAD);
+  gst_element_class_add_static_pad_template_with_gtype (
+      element_class, &src_template, GST_TYPE_AGGREGATOR_PAD);
+  gst_type_mark_as_plugin_api (GST_TYPE_CLCONV_MASK_PAD, 0);
   gst_element_class_set_static_metadata (element_class, "Mask attacher",
       "Filter/Video", "Attaches masks to video frames, for clconvolve",
       "The gst-clconv contributors");
