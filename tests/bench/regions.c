@@ -2,7 +2,8 @@
 
 /* Scenes of boxes and masks through the element, from system memory to system
  * memory; OpenCV on one of them; and their rows. With profile=true, a scene
- * gives the times of overlap.h too. */
+ * gives the times of overlap.h too. With settle=SECONDS, it first plays untimed
+ * for so long. */
 
 #include "child.h"
 #include "overlap.h"
@@ -15,6 +16,7 @@
 
 typedef struct {
   gboolean profile;
+  gint settle;
   GMutex lock;
   guint frames;
   gdouble last_time;
@@ -66,6 +68,11 @@ play (GstElement *pipeline, GstElement *source, Watch *watch, BenchRate *rate,
   Watch seen = { 0 };
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (gdouble end = bench_seconds () + watch->settle;
+       bench_seconds () < end;) {
+    if (!look (pipeline, watch, &seen, error))
+      return FALSE;
+  }
   do {
     if (watch->profile && !bench_rate_is_warm (rate))
       bench_overlap_restart ();
@@ -94,7 +101,8 @@ bench_job_scene (const GstStructure *job, GstStructure *result, GError **error)
   if (!scene)
     return FALSE;
 
-  Watch watch = { .profile = bench_job_flag (job, "profile") };
+  Watch watch = { .profile = bench_job_flag (job, "profile"),
+    .settle = bench_job_int (job, "settle", 0) };
   g_autoptr (BenchRate) rate = bench_rate_new (workload->quick);
   g_autoptr (GstElement) pipeline = gst_pipeline_new (NULL);
   GstElement *source = bench_source_new (workload, FALSE);
@@ -187,7 +195,11 @@ bench_rows_add_regions (BenchTable *table)
   gint height = table->cpu ? 1080 : UHD_HEIGHT;
 
   table_begin (table, "regions", TRUE);
-  add_boxes (table, "crowd", 1080, "kind=crowd", SIGMA_30);
+  /* A GPU builds the programs for a crowd's sizes in the background, one after
+   * another, and slow kernels serve meanwhile. */
+  add_boxes (table, "crowd", 1080,
+      table->cpu || table->quick ? "kind=crowd" : "kind=crowd, settle=10",
+      SIGMA_30);
   add_boxes (table, "grid", 4320, "kind=grid", "kind=whole");
   add_boxes (
       table, "grid-shuffled", 4320, "kind=grid, shuffled=true", "kind=whole");
