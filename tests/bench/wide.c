@@ -135,6 +135,7 @@ filter_component (const Source *source, gint c, gint top,
   g_autoptr (RefPlane) sums = is_filtered (filter, band->components[c].name)
       ? convolve (source, c, weights ? GST_VIDEO_COMP_A : NO_ALPHA, top, out)
       : NULL;
+  g_autoptr (RefPlane) plain = NULL; /* for where no alpha is within reach */
 
   for (gint y = 0; y < out->height; y++) {
     g_autoptr (RefPlane) in =
@@ -142,8 +143,13 @@ filter_component (const Source *source, gint c, gint top,
 
     for (gint x = 0; x < out->width; x++) {
       gdouble weight = weights ? REF_AT (weights, x, y) : 1;
-      gdouble value =
-          sums && weight > 0 ? REF_AT (sums, x, y) / weight : in->values[x];
+
+      if (sums && weight == 0 && !plain)
+        plain = convolve (source, c, NO_ALPHA, top, out);
+
+      gdouble value = !sums ? in->values[x]
+          : weight > 0      ? REF_AT (sums, x, y) / weight
+                            : REF_AT (plain, x, y);
 
       if (filter == BENCH_FILTER_SHARPEN)
         value = 2 * in->values[x] - value;
