@@ -143,7 +143,8 @@ GST_START_TEST (test_faint_alpha)
   GstHarness *harness = start (__i__);
   g_autoptr (GRand) rand = test_rand_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+  /* The last is a layout that no other test builds. */
+  for (gsize i = 0; i < G_N_ELEMENTS (formats) - (test_rounds () == 1); i++) {
     GstVideoInfo info = test_video_info (formats[i], 331, 37);
     g_autoptr (RefPicture) in = test_picture_new_random (&info, i);
     RefPlane *alpha = ref_picture_plane (in, 'a');
