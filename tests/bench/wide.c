@@ -143,14 +143,15 @@ filter_component (const Source *source, gint c, gint top,
 
     for (gint x = 0; x < out->width; x++) {
       gdouble weight = weights ? REF_AT (weights, x, y) : 1;
+      gdouble value = in->values[x];
 
-      if (sums && weight == 0 && !plain)
-        plain = convolve (source, c, NO_ALPHA, top, out);
-
-      gdouble value = !sums ? in->values[x]
-          : weight > 0      ? REF_AT (sums, x, y) / weight
-                            : REF_AT (plain, x, y);
-
+      if (sums && weight > 0) {
+        value = REF_AT (sums, x, y) / weight;
+      } else if (sums) {
+        if (!plain)
+          plain = convolve (source, c, NO_ALPHA, top, out);
+        value = REF_AT (plain, x, y);
+      }
       if (filter == BENCH_FILTER_SHARPEN)
         value = 2 * in->values[x] - value;
       REF_AT (out, x, y) = CLAMP (value, 0, (1 << band->depth) - 1);
