@@ -16,6 +16,9 @@ test('stats-outside', files('outside.py'),
   env: stats_env, depends: [plugin, autosharpen_example],
   suite: ['stats', 'external'], timeout: 600)
 
+test('stats-footage', files('footage.py'),
+  env: stats_env, depends: plugin, suite: ['stats', 'external'], timeout: 600)
+
 if not is_variable('under_oclgrind')
   subdir_done()
 endif
