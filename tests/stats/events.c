@@ -60,12 +60,19 @@ clip_add (Clip *clip, gint n_frames, guint value)
 }
 
 static gdouble
+get_number (const GstStructure *event, const gchar *field)
+{
+  guint64 number;
+
+  fail_unless (
+      gst_structure_get_uint64 (event, field, &number), "no %s", field);
+  return number;
+}
+
+static gdouble
 get_frames (const GstStructure *event, const gchar *field)
 {
-  guint64 time;
-
-  fail_unless (gst_structure_get_uint64 (event, field, &time), "no %s", field);
-  return (gdouble) time / FRAME;
+  return get_number (event, field) * 25 / GST_SECOND;
 }
 
 static void
@@ -77,7 +84,8 @@ check_summary (Clip *clip, const GstStructure *summary)
     const gchar *name = gst_structure_nth_field_name (summary, i);
 
     g_string_append_printf (text, "%s%s %g", i ? ", " : "", name,
-        get_frames (summary, name) * (strstr (name, "duration") ? 1 : FRAME));
+        strstr (name, "duration") ? get_frames (summary, name)
+                                  : get_number (summary, name));
   }
   if (clip->summary)
     assert_equals_string (text->str, clip->summary);
@@ -110,7 +118,7 @@ clip_expect (Clip *clip, const gchar *expected)
     if (clip->in_full)
       g_string_append_printf (text, " (%g %g #%g)",
           get_frames (event, "stream-time"), get_frames (event, "running-time"),
-          get_frames (event, "frame") * FRAME);
+          get_number (event, "frame"));
     if (gst_structure_get_uint64 (event, "duration", &time))
       g_string_append_printf (
           text, " after %g", (gdouble) time * 25 / GST_SECOND);

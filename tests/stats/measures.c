@@ -85,7 +85,8 @@ luma (const RefPicture *picture, gint x, gint y)
       10000);
 }
 
-#define FOR_PIXELS(x, y, picture) \
+/* Declares x and y. */
+#define FOR_PIXELS(picture) \
   for (gint y = 0; y < (picture)->components[0].plane->height; y++) \
     for (gint x = 0; x < (picture)->components[0].plane->width; x++)
 
@@ -94,7 +95,7 @@ change (const RefPicture *a, const RefPicture *b)
 {
   gdouble sum = 0;
 
-  FOR_PIXELS (x, y, a)
+  FOR_PIXELS (a)
   {
     sum += fabs (luma (a, x, y) - luma (b, x, y));
   }
@@ -160,7 +161,7 @@ assert_light (const GstStructure *stats, const RefPicture *picture,
 {
   gdouble peak = 0, sum = 0;
 
-  FOR_PIXELS (x, y, picture)
+  FOR_PIXELS (picture)
   {
     gdouble light = nits (picture, x, y, info->colorimetry.transfer);
 
@@ -193,7 +194,7 @@ picture_new_barred (
   RefPicture *picture = test_picture_new_random (info, left);
   const RefPlane *plane = picture->components[0].plane;
 
-  FOR_PIXELS (x, y, picture)
+  FOR_PIXELS (picture)
   {
     gboolean bar = x < left || x >= plane->width - right || y < top ||
         y >= plane->height - bottom;
@@ -214,7 +215,7 @@ picture_new_waves (const GstVideoInfo *info, gint frame, gint top, gint bottom)
 {
   RefPicture *picture = test_picture_new_flat (info, 0);
 
-  FOR_PIXELS (x, y, picture)
+  FOR_PIXELS (picture)
   {
     gint time = 2 * frame + (y % 2 ? bottom : top);
 
