@@ -225,6 +225,19 @@ histograms_size (const Survey *shape)
   return sizeof (cl_uint) * (shape->n_components << shape->depth);
 }
 
+/* Kernels index by the shape, so wait for the batch before launching any: they
+ * would run even if the write had failed. */
+static void
+write_shape (GstClconvSurvey *self, GstClconvBatch *batch)
+{
+  g_autoptr (GBytes) shape = g_bytes_new (&self->shape, sizeof (Survey));
+
+  gst_clconv_batch_write_bytes (batch,
+      gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey)),
+      shape);
+  gst_clconv_survey_restart (self);
+}
+
 GstClconvSurvey *
 gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
     const GstClconvSurveyVideo *video)
@@ -254,8 +267,7 @@ gst_clconv_survey_new (GstClconvKernels *kernels, GstClconvBatch *batch,
         count_vectors (&self->shape) * VECTOR * layout->sample_size);
   gst_clconv_batch_reserve (
       batch, &self->ledger, sizeof (Ledger) + histograms_size (&self->shape));
-  gst_clconv_batch_reserve (batch, &self->device_shape, sizeof (Survey));
-  gst_clconv_survey_restart (self);
+  write_shape (self, batch);
   return self;
 }
 
@@ -387,15 +399,17 @@ gst_clconv_survey_enqueue (GstClconvSurvey *self, GstClconvBatch *batch,
 {
   Survey shape = describe (&self->video.layout, request->box);
   GstClconvSubject subject = { &shape, &self->video, &request->limits };
-  gboolean first =
-      self->restart || memcmp (&shape, &self->shape, sizeof (Survey)) != 0;
   gsize offset = own_size (&shape);
 
-  if (first) {
-    g_autoptr (GBytes) bytes = g_bytes_new (&shape, sizeof (Survey));
-
+  if (memcmp (&shape, &self->shape, sizeof (Survey)) != 0) {
     self->shape = shape;
-    gst_clconv_batch_write_bytes (batch, self->device_shape.mem, bytes);
+    write_shape (self, batch);
+    gst_clconv_batch_wait (batch, batch->device->timeout);
+  }
+
+  gboolean first = self->restart;
+
+  if (first) {
     gst_clconv_batch_zero (
         batch, self->ledger.mem, 0, sizeof (Ledger) + histograms_size (&shape));
   }

@@ -52,7 +52,8 @@ typedef struct {
 } GstClconvFindings;
 
 /* Builds the kernels, which it borrows from @kernels, and allocates the
- * history. Failures go to @batch; either way the caller owns the survey. */
+ * history. Failures go to @batch; either way the caller owns the survey. Wait
+ * for @batch before the first frame. */
 GstClconvSurvey *gst_clconv_survey_new (GstClconvKernels *kernels,
     GstClconvBatch *batch, const GstClconvSurveyVideo *video);
 void gst_clconv_survey_free (GstClconvSurvey *survey);
@@ -65,7 +66,7 @@ gsize gst_clconv_survey_get_size (
     const GstClconvSurvey *survey, const GstClconvSurveyRequest *request);
 
 /* Enqueues the measurement of @image into @results. Returns whether it is a
- * first frame, as one with a new box also is. */
+ * first frame, as one with a new box also is; that one waits for @batch. */
 gboolean gst_clconv_survey_enqueue (GstClconvSurvey *survey,
     GstClconvBatch *batch, const GstClconvImage *image,
     const GstClconvSurveyRequest *request, cl_mem results);
