@@ -132,20 +132,6 @@ load_span (__local float *line, __global const Between *row, int from, int to,
 }
 
 INLINE void
-sum_moments (__local float2 *to, int pair_pitch, const Axis *axis, Line block)
-{
-  float moments[RIMS_MAX_TERMS] = { sample_at (block, HALF) };
-
-  UNROLL
-  for (int i = 1; i <= HALF; i++)
-    add_to_moments (moments, axis, i, sample_at (block, HALF - i),
-        sample_at (block, HALF + i));
-  UNROLL
-  for (int k = 0; k < PAIRS; k++)
-    to[k * pair_pitch] = pair_moments (moments, axis, k);
-}
-
-INLINE void
 store_span (__global const uchar *src, __global uchar *dst,
     __local const float *sums, int from, int to, int y, const Params *p)
 {

@@ -59,6 +59,20 @@ pair_moments (const float *moments, const Axis *axis, int pair)
   return sum;
 }
 
+INLINE void
+sum_moments (__local float2 *to, int pair_pitch, const Axis *axis, Line block)
+{
+  float moments[RIMS_MAX_TERMS] = { sample_at (block, HALF) };
+
+  UNROLL
+  for (int i = 1; i <= HALF; i++)
+    add_to_moments (moments, axis, i, sample_at (block, HALF - i),
+        sample_at (block, HALF + i));
+  UNROLL
+  for (int k = 0; k < PAIRS; k++)
+    to[k * pair_pitch] = pair_moments (moments, axis, k);
+}
+
 /* What the middle adds to a block, in the basis. Moments come in pairs,
  * @pair_pitch apart. The basis is such that the factor between two of its
  * polynomials depends only on the sum of their degrees. */

@@ -14,8 +14,12 @@
  *        | far     |  --->
  *        +---------+
  *
- * COLUMNS  a whole number of wide words
- * STACK    blocks above one another, whose middles share cache lines */
+ * COLUMNS      a whole number of wide words
+ * STACK        blocks above one another, which share most of their middles
+ * OWN_MOMENTS  the middle is short enough to load too, so the group sums the
+ *              moments itself, into local memory after the rows
+ * CAPPED       the host limits the registers, which a fixed size of group would
+ *              override */
 
 #include "rims/common.h"
 
@@ -43,7 +47,11 @@ sample_at (Line line, int index)
   return sample;
 }
 
+#if OWN_MOMENTS
+#define MOMENT_SPACE __local
+#else
 #define MOMENT_SPACE __global
+#endif
 #include "rims/block.h"
 
 /* By block, then pair of moments, then column. */
@@ -168,7 +176,30 @@ make_line (__local const Sample *row, int column, const Params *p)
   return (Line){ row + column, row + alpha, column != alpha };
 }
 
-__kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+/* Sums the moments of the blocks in @tile, which has @rows rows, and returns
+ * those of the item's first. Ends with a barrier. */
+INLINE __local const float2 *
+share_moments (__local const Sample *tile, int rows, const Axis *axis,
+    bool inside, const Params *p)
+{
+  uint column = get_local_id (0) % COLUMNS, own = get_local_id (0) / COLUMNS;
+  __local float2 *moments = (__local float2 *) (tile + rows * COLUMNS) + column;
+
+#pragma unroll 1
+  for (int i = own; inside && i < STACK + MIDDLE - 1; i += STACK)
+    sum_moments (moments + i * PAIRS * COLUMNS, COLUMNS, axis,
+        make_line (tile + (BEFORE + (i + 1) * BLOCK) * COLUMNS, column, p));
+  barrier (CLK_LOCAL_MEM_FENCE);
+  return moments + own * PAIRS * COLUMNS;
+}
+
+#if CAPPED
+#define FIXED_GROUP
+#else
+#define FIXED_GROUP __attribute__ ((reqd_work_group_size (GROUP, 1, 1)))
+#endif
+
+__kernel FIXED_GROUP void
 rims_down (RIMS_ARGS)
 {
   const Params *p = &params;
@@ -177,26 +208,38 @@ rims_down (RIMS_ARGS)
   int left = get_group_id (0) * COLUMNS, first_block = get_group_id (1) * STACK;
   int wide = left + item % WIDES * WIDE_SAMPLES;
   int near = STACK * BLOCK + BEFORE;
-  int skipped = ORDER ? max (2 * axis->reach - AFTER - near, 0) : 0;
+  int skipped =
+      ORDER && !OWN_MOMENTS ? max (2 * axis->reach - AFTER - near, 0) : 0;
   int far = 2 * axis->reach - skipped;
+  int rows = far + STACK * BLOCK + (ORDER ? 0 : RIMS_BUNCH);
   int column = left + item % COLUMNS, block = first_block + item / COLUMNS;
   bool active = column < p->scratch_pitch && block < rims.blocks;
+  __local const Sample *tile = (__local const Sample *) shared;
   float middle[RIMS_MAX_TERMS] = { 0 }, sums[RIMS_MAX_BLOCK];
 
   if (wide < p->scratch_pitch)
     load_rims ((__local uint4 *) shared + item % WIDES, src,
-        p->scratch_x + wide, rims.top + first_block * BLOCK - axis->reach,
-        far + STACK * BLOCK + (ORDER ? 0 : RIMS_BUNCH), near, skipped, p);
+        p->scratch_x + wide, rims.top + first_block * BLOCK - axis->reach, rows,
+        near, skipped, p);
+#if OWN_MOMENTS
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  __local const float2 *moments =
+      share_moments (tile, rows, axis, column < p->scratch_pitch, p);
+
+  if (active)
+    sum_middle (middle, axis, moments, PAIRS * COLUMNS, COLUMNS);
+#else
   if (active)
     sum_middle (middle, axis,
         MOMENTS + (block * PAIRS * p->scratch_pitch + column),
         PAIRS * p->scratch_pitch, p->scratch_pitch);
   barrier (CLK_LOCAL_MEM_FENCE);
+#endif
   if (!active)
     return;
 
-  __local const Sample *row =
-      (__local const Sample *) shared + item / COLUMNS * BLOCK * COLUMNS;
+  __local const Sample *row = tile + item / COLUMNS * BLOCK * COLUMNS;
   __global Between *to = (__global Between *) scratch +
       (block * BLOCK * p->scratch_pitch + column);
 

@@ -152,7 +152,7 @@ GST_START_TEST (test_rims)
 {
   static const Case cases[] = {
     { FORMAT (GRAY8), 131, 1, "sigma=12 sigma-y=0" },
-    { FORMAT (GRAY8), 1, 2, "filter=box radius=66" },
+    { FORMAT (GRAY8), 1, 2, "filter=box radius=130" },
   };
   GstVideoInfo info = test_video_info (FORMAT (GRAY8), 41, 43);
   GstVideoRectangle box = { 36, 40, 8, 4 };

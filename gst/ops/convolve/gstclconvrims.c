@@ -12,10 +12,8 @@
 #define MAX_TILED_REACH 24
 #define MAX_TILED_BOX_REACH 16
 
-/* Groups. Down, a row of one is COLUMN_BYTES wide. Across, one that needs much
- * local memory gets items to match, so that the device is kept busy. */
-#define COLUMN_BYTES 128
-#define MAX_STACK 2
+/* A group across that needs much local memory gets items to match, so that the
+ * device is kept busy. */
 #define MAX_LOCAL_MEMORY (46 << 10)
 #define LOCAL_MEMORY_PER_ITEM 400
 #define MAX_GROUP 256
@@ -23,7 +21,7 @@
 
 /* Left to itself, NVIDIA's compiler keeps more registers than it needs, and
  * fewer groups fit. */
-#define NVIDIA_REGISTERS(block) ((block) > 33 ? 80 : 64)
+#define NVIDIA_REGISTERS(block) ((block) > 33 ? 80 : 56)
 
 /* Shares of the peak: half a step of the fixed-point rows, and what is kept
  * for the rounding of floats. */
@@ -47,6 +45,19 @@ static const GstClconvRimShape gaussian_shapes[] = {
   { 17, 2, 0 },
 };
 
+/* See down.cl. */
+typedef struct {
+  gint row_bytes, stack;
+  gboolean own_moments;
+} Tile;
+
+/* The vertical pass takes the first that the device has room for. */
+static const Tile tiles[] = {
+  { 64, 4, TRUE },
+  { 128, 2, FALSE },
+  { 128, 1, FALSE },
+};
+
 /* The fits for a pass. */
 typedef struct {
   guint serial;
@@ -65,7 +76,7 @@ typedef struct {
   const State *state;
   GstClconvRimsParams params;
   Stage moments, down, across;
-  gint columns, stack; /* of a group down */
+  const Tile *tile;
 } Plan;
 
 static GstClconvFit
@@ -183,43 +194,63 @@ count_middle (gint reach, GstClconvRimShape shape)
   return shape.order ? RIMS_MIDDLE (reach, shape.block) : 0;
 }
 
-/* Bytes of the rows that a group of @stack blocks loads. */
-static gsize
-measure_rims (gint reach, GstClconvRimShape shape, gint stack)
+static gint
+count_columns (const GstClconvWork *work, const Tile *tile)
 {
-  gint outputs = stack * shape.block;
-  gint more = shape.order ? MIN (2 * reach, outputs + 2 * reach % shape.block)
-                          : 2 * reach + RIMS_BUNCH;
+  return tile->row_bytes / work->pass->sample_size;
+}
 
-  return (gsize) (outputs + more) * COLUMN_BYTES;
+/* Bytes of local memory. */
+static gsize
+measure_tile (
+    const GstClconvWork *work, GstClconvRimShape shape, const Tile *tile)
+{
+  gint reach = work->pass->reach_y, outputs = tile->stack * shape.block;
+  gsize rows = outputs + 2 * reach, moments = 0;
+
+  if (shape.order == 0)
+    rows += RIMS_BUNCH;
+  else if (tile->own_moments)
+    moments = tile->stack + count_middle (reach, shape) - 1;
+  else
+    rows = outputs + MIN (2 * reach, outputs + 2 * reach % shape.block);
+  return rows * tile->row_bytes +
+      sizeof (cl_float) * moments * shape.terms * count_columns (work, tile);
 }
 
 static gboolean
 plan_down (GstClconvWork *work, Plan *plan)
 {
+  const GstClconvDeviceInfo *device = &work->batch->device->info;
   GstClconvRimShape shape = plan->state->down;
   gint reach = plan->params.reach_down = work->pass->reach_y;
 
-  plan->columns = COLUMN_BYTES / work->pass->sample_size;
-  plan->moments.group = RIMS_MOMENTS_GROUP;
-  for (plan->stack = MAX_STACK; plan->stack > 0; plan->stack--) {
-    plan->down.group = plan->columns * plan->stack;
-    plan->down.local_memory = measure_rims (reach, shape, plan->stack);
+  for (gsize i = 0; i < G_N_ELEMENTS (tiles) && !plan->tile; i++) {
+    plan->down.group = count_columns (work, &tiles[i]) * tiles[i].stack;
+    plan->down.local_memory = measure_tile (work, shape, &tiles[i]);
     if (plan->down.local_memory <= local_capacity (work) &&
-        plan->down.group <= (gint) work->batch->device->info.max_group_size)
-      break;
+        plan->down.group <= (gint) device->max_group_size &&
+        (count_middle (reach, shape) > 0 || !tiles[i].own_moments))
+      plan->tile = &tiles[i];
   }
-  if (plan->stack == 0)
+  if (!plan->tile)
     return FALSE;
 
-  g_autofree gchar *options =
-      g_strdup_printf ("-DCOLUMNS=%d -DSTACK=%d", plan->columns, plan->stack);
+  /* Elsewhere the limit on registers gains nothing, or makes them spill. */
+  gboolean own_moments = plan->tile->own_moments;
+  gboolean capped = device->is_recent_nvidia && shape.block == RIMS_MAX_BLOCK &&
+      !own_moments && !work->params.weights;
+  g_autofree gchar *options = g_strdup_printf (
+      "-DCOLUMNS=%d -DSTACK=%d -DOWN_MOMENTS=%d -DCAPPED=%d",
+      count_columns (work, plan->tile), plan->tile->stack, own_moments, capped);
 
   plan->down.kernel = find_kernel (work, plan, shape, "rims/down.cl", options,
       "rims_down", plan->down.group);
-  if (plan->down.kernel)
-    plan->moments.kernel = find_kernel (work, plan, shape, "rims/down.cl",
-        options, "rims_moments", plan->moments.group);
+  if (!plan->down.kernel || own_moments)
+    return plan->down.kernel != NULL;
+  plan->moments.group = RIMS_MOMENTS_GROUP;
+  plan->moments.kernel = find_kernel (work, plan, shape, "rims/down.cl",
+      options, "rims_moments", plan->moments.group);
   return plan->moments.kernel != NULL;
 }
 
@@ -306,7 +337,7 @@ launch_band (GstClconvWork *work, Plan *plan)
   gint middle = count_middle (work->pass->reach_y, shape);
   gint pitch = params->scratch_pitch;
   gint blocks = GST_CLCONV_DIV_UP (params->y1 - plan->params.top, shape.block);
-  gint moments = middle ? blocks + middle - 1 : 0;
+  gint moments = middle && plan->moments.kernel ? blocks + middle - 1 : 0;
   gsize between = row_bytes (work, plan) * blocks * shape.block;
 
   plan->params.blocks = blocks;
@@ -317,8 +348,9 @@ launch_band (GstClconvWork *work, Plan *plan)
   if (moments)
     launch (work, plan, &plan->moments,
         GST_CLCONV_DIV_UP (pitch / 4, plan->moments.group), moments);
-  launch (work, plan, &plan->down, GST_CLCONV_DIV_UP (pitch, plan->columns),
-      GST_CLCONV_DIV_UP (blocks, plan->stack));
+  launch (work, plan, &plan->down,
+      GST_CLCONV_DIV_UP (pitch, count_columns (work, plan->tile)),
+      GST_CLCONV_DIV_UP (blocks, plan->tile->stack));
   launch (work, plan, &plan->across,
       GST_CLCONV_DIV_UP (params->x1 - plan->params.left,
           plan->params.chunks * plan->state->across.block *
