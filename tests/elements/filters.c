@@ -345,9 +345,36 @@ GST_START_TEST (test_absent_components)
 }
 GST_END_TEST;
 
+/* A mean of an odd number of samples is never a half, so there is one answer.
+ */
+GST_START_TEST (test_small_boxes_round_exactly)
+{
+  use_method (__i__ ? "tiled/mma" : "strip");
+
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 130, 60);
+  g_autoptr (RefPicture) in = test_picture_new_random (&info, 1);
+  GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
+
+  for (gint radius = 1; radius <= 7; radius++) {
+    g_autofree gchar *settings =
+        g_strdup_printf ("filter=box radius=%d", radius);
+    g_autoptr (RefFilter) filter = test_filter_new (settings);
+    g_autoptr (RefPicture) exact = ref_filter_apply (filter, in);
+
+    start_stream (harness, &info, settings);
+
+    g_autoptr (RefPicture) out = test_harness_filter (harness, &info, in);
+
+    test_assert_picture (out, exact, 0.5, settings);
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 void
 add_filter_tests (TCase *tcase)
 {
+  tcase_add_loop_test (tcase, test_small_boxes_round_exactly, 0, 2);
   tcase_add_test (tcase, test_rounds_once);
   tcase_add_test (tcase, test_flat_stays_flat);
   tcase_add_test (tcase, test_identity_is_exact);

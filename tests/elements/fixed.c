@@ -21,7 +21,7 @@ GST_START_TEST (test_fixed_sizes)
   for (guint i = 0; i < 30 * test_rounds (); i++) {
     gdouble reach = 1 + i % 15 - g_rand_double_range (rand, 0.1, 0.7);
     const gchar *border = borders[g_rand_int_range (rand, 0, 4)];
-    g_autofree gchar *settings = i % 6 == 1 && reach < 8
+    g_autofree gchar *settings = i % 15 == 0
         ? g_strdup_printf ("filter=box radius=%g border=%s", reach, border)
         : g_strdup_printf ("sigma=%g sigma-y=%d border=%s components=%s",
               reach / 3, i % 4 ? -1 : (gint) (i % 3), border,

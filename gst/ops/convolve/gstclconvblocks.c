@@ -10,7 +10,7 @@ G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
 
 /* Up to these reaches, a product for each tap is faster. */
 #define MAX_DIRECT_REACH 17
-#define MAX_DIRECT_BOX_REACH 7
+#define MAX_DIRECT_BOX_REACH 5
 
 /* Of the error that the bound leaves, the share that each axis' fit may take.
  * The rest is for the rounding of floats. */

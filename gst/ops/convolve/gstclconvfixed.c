@@ -60,8 +60,14 @@ fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
         round_taps (&table->across[parity], across) +
             MAX (products - lift, lift + MAX_EXCESS));
   }
-  return worst + round_taps (&table->down, down) <=
-      UNIT * gst_clconv_pass_get_tolerance (pass, 1);
+
+  gdouble tolerance = gst_clconv_pass_get_tolerance (pass, 1);
+
+  /* A mean of whole samples lies at least this far from a half. Boxes round it
+   * exactly, as other libraries do. */
+  if (pass->kind == GST_CLCONV_FILTER_BOX)
+    tolerance = MIN (tolerance, 0.5 / (down->width * pass->first[0]->width));
+  return worst + round_taps (&table->down, down) <= UNIT * tolerance;
 }
 
 static GstClconvFit

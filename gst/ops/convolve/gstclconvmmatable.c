@@ -20,6 +20,7 @@ G_STATIC_ASSERT (sizeof (GstClconvMmaHeader) <= TABLE_HEADER);
 #define SCALE_TRIES 24
 #define SCALE_STEP 0.9973
 #define GOOD_ERROR 0x1p-13
+#define NO_ERROR 0x1p-40
 
 /* Relative errors: of one half, of two limbs, and of one product, which
  * truncates its sum. The last is three times what an H200 shows. */
@@ -127,6 +128,15 @@ tune_scale (Axis *axis)
 {
   gdouble best = G_MAXDOUBLE, scale = axis->scale;
 
+  /* Multiples of the least tap, as in a box, need not be rounded at all. */
+  gdouble whole = exp2 (floor (log2 (scale * axis->least))) / axis->least;
+
+  if (magnitude (rounding_error (axis, whole)) <
+      NO_ERROR * magnitude (axis->sum)) {
+    axis->scale = whole;
+    return;
+  }
+
   for (gint i = 0; i < SCALE_TRIES && best > GOOD_ERROR * magnitude (axis->sum);
        i++) {
     Parts error = rounding_error (axis, scale);
@@ -225,7 +235,7 @@ gst_clconv_mma_count_limbs (
       (worst_product (x.error, y.sum) + worst_product (y.error, x.sum) +
           gain * product_error (pass, shape, 1));
 
-  /* Centred sums across are below 128 codes, where halves are 1/16 apart. */
+  /* Centred sums across are within 128 codes, where halves are 1/16 apart. */
   if (pass->params.separable)
     error += SCALE / x.scale * magnitude (y.sum) / 32;
   return error <= gst_clconv_pass_get_tolerance (pass, gain) ? 1 : 2;
@@ -325,7 +335,7 @@ make_header (const GstClconvPass *pass, const GstClconvMmaShape *shape,
     for (gint i = 0; i < taps->width; i++)
       sum += cl_half_to_float (to_half (taps->values[i] * y->scale));
     header.across_start =
-        lanes->peak / 2 * unit * x->scale * (x->sum.minus - x->sum.plus);
+        (lanes->peak + 1) / 2 * unit * x->scale * (x->sum.minus - x->sum.plus);
     header.down_start = -header.across_start * sum;
   }
   return header;
