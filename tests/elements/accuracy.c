@@ -8,10 +8,6 @@
 
 #include <math.h>
 
-/* By family: the methods that add up every tap. */
-static const gchar *const direct_methods[] = { "tiled/tiled", "strip/strip",
-  "naive" };
-
 static const gint gains[] = { 1, 4, 16, 64, 256, 1024 };
 
 /* The positive taps come first, so that partial sums grow as large as they can
@@ -210,7 +206,7 @@ GST_START_TEST (test_hardest_levels)
 {
   static const gint levels[] = { 55767, 65271, 64689 };
 
-  use_method (direct_methods[__i__]);
+  use_direct_method (__i__);
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 1, 1);
   g_autofree gchar *settings = hard_kernel (NULL, 127, 4);
@@ -230,7 +226,7 @@ GST_END_TEST;
 /* Along one axis, each line of a frame can be flat at a level of its own. */
 GST_START_TEST (test_longest_lines)
 {
-  use_method (direct_methods[__i__]);
+  use_direct_method (__i__);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   gint n_levels = MIN (256 * test_rounds () * test_rounds (), 16384);

@@ -22,6 +22,15 @@ use_family (gint family)
   use_method (gst_clconv_family_names[family]);
 }
 
+void
+use_direct_method (gint family)
+{
+  const gchar *name = gst_clconv_family_names[family];
+  g_autofree gchar *choice = g_strconcat (name, "/", name, NULL);
+
+  use_method (choice);
+}
+
 const gchar *const *
 list_methods (void)
 {

@@ -24,6 +24,9 @@ void use_family (gint family);
  * the family's stand-in. */
 void use_method (const gchar *choice);
 
+/* The same for the method of @family that adds up every tap. */
+void use_direct_method (gint family);
+
 /* Every row of the table of methods, in each of its families, as
  * FAMILY/METHOD. Stand-ins come only once. Not to be freed. */
 const gchar *const *list_methods (void);

@@ -43,6 +43,7 @@ subjects = [
   'rims',
   'statistics',
   'sweep',
+  'sweep-shapes',
   'video',
   'weights',
 ]
@@ -50,7 +51,8 @@ foreach subject : subjects
   subject_env = test_env
   subject_env.set('CK_RUN_CASE', subject)
   test('clconvolve-' + subject, test_clconvolve, env: subject_env, depends: plugin,
-    timeout: 900, priority: subject == 'sweep' ? 10 : 0)
+    suite: subject in ['accuracy', 'sweep-shapes'] ? ['long'] : [],
+    timeout: 900, priority: subject.startswith('sweep') ? 10 : 0)
 endforeach
 
 test_regions = executable('test-regions', 'coverage.c', 'regionrig.c', 'regions.c',
@@ -65,5 +67,5 @@ if find_program('oclgrind', required: false).found()
   simulated_regions_env.set('GST_CHECKS', 'test_small_*')
   simulated_regions_env.set('GST_CLCONV_KERNELS', 'tiled')
   test('regions-oclgrind', find_program('../kernels/under-oclgrind'), args: test_regions,
-    env: simulated_regions_env, depends: plugin, suite: 'external', timeout: 600)
+    env: simulated_regions_env, depends: plugin, suite: ['external', 'long'], timeout: 600)
 endif

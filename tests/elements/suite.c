@@ -119,6 +119,7 @@ clconvolve_suite (void)
     { "methods", add_method_tests },
     { "mma", add_mma_tests },
     { "rims", add_rims_tests },
+    { "sweep-shapes", add_shape_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "blocks", add_blocks_tests },

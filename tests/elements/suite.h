@@ -19,6 +19,7 @@ void add_method_tests (TCase *tcase);
 void add_mma_tests (TCase *tcase);
 void add_rims_tests (TCase *tcase);
 void add_sweep_tests (TCase *tcase);
+void add_shape_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);
 void add_blocks_tests (TCase *tcase);
 void add_fixed_tests (TCase *tcase);

@@ -456,7 +456,7 @@ GST_START_TEST (test_largest_kernels)
     "filter=box radius=40.5 border=reflect", "filter=disc radius=63",
     "filter=motion radius=63 angle=31 border=wrap" };
 
-  use_family (__i__);
+  use_direct_method (__i__);
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 133, 35);
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
@@ -499,7 +499,7 @@ GST_START_TEST (test_deep_flat_frames)
     "filter=box radius=255", "filter=box radius=19", "filter=disc radius=63",
     "filter=disc radius=15" };
 
-  use_family (__i__);
+  use_direct_method (__i__);
 
   GstVideoInfo info = test_video_info (FORMAT (GRAY16_LE), 3, 3);
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
@@ -534,7 +534,7 @@ GST_START_TEST (test_large_frames)
     { FORMAT (GRAY16_LE), 1920, 300, "filter=disc radius=63" },
   };
 
-  use_family (__i__);
+  use_direct_method (__i__);
 
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
 
@@ -557,7 +557,13 @@ add_sweep_tests (TCase *tcase)
   add_family_test (tcase, test_deep_flat_frames);
   tcase_add_loop_test (
       tcase, test_large_frames, FAMILY_TILED, FAMILY_STRIP + 1);
-  add_method_test (tcase, test_every_method);
   tcase_add_test (tcase, test_strip_shapes);
+}
+
+/* These build a program for nearly every case. */
+void
+add_shape_tests (TCase *tcase)
+{
+  add_method_test (tcase, test_every_method);
   tcase_add_test (tcase, test_tiled_shapes);
 }

@@ -8,7 +8,7 @@ under_oclgrind = find_program('under-oclgrind')
 faulty = executable('faulty', 'faulty.c', dependencies: opencl_dep)
 foreach kernel, report : {'race': 'data race', 'overread': 'Invalid read'}
   test('oclgrind-finds-' + kernel, under_oclgrind,
-    args: ['--expect', report, faulty, kernel], suite: 'external')
+    args: ['--expect', report, faulty, kernel], suite: ['external', 'long'])
 endforeach
 
 test_simulated = executable('test-simulated', 'simulated.c',
@@ -25,5 +25,5 @@ foreach name, limits : devices
   device_env = test_env
   device_env.set('CK_RUN_CASE', limits == [] ? 'families' : 'small')
   test('oclgrind-' + name, under_oclgrind, args: [limits, test_simulated],
-    env: device_env, depends: plugin, suite: 'external', timeout: 900)
+    env: device_env, depends: plugin, suite: ['external', 'long'], timeout: 900)
 endforeach

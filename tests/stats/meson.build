@@ -36,10 +36,10 @@ foreach name, device : simulated_devices
   simulated_env.set('GST_CLCONV_KERNELS', device[0])
   test('stats-oclgrind-' + name, under_oclgrind,
     args: [device[1], stats_tests['fields']],
-    env: simulated_env, depends: plugin, suite: ['stats', 'external'], timeout: 600)
+    env: simulated_env, depends: plugin, suite: ['stats', 'external', 'long'], timeout: 600)
   if name in ['small-memory', 'strip']
     test('stats-oclgrind-measures-' + name, under_oclgrind,
       args: [device[1], stats_tests['measures']],
-      env: simulated_env, depends: plugin, suite: ['stats', 'external'], timeout: 600)
+      env: simulated_env, depends: plugin, suite: ['stats', 'external', 'long'], timeout: 600)
   endif
 endforeach
