@@ -22,8 +22,8 @@ G_BEGIN_DECLS
  * @GST_CLCONV_FILTER_LAPLACIAN: the magnitude of the 4-neighbour Laplacian
  * @GST_CLCONV_FILTER_IDENTITY: a copy
  * @GST_CLCONV_FILTER_CUSTOM: the kernel given
- * @GST_CLCONV_FILTER_PIXELATE: the mean of each cell of a grid
- * @GST_CLCONV_FILTER_FILL: one colour
+ * @GST_CLCONV_FILTER_PIXELATE: the mean of each cell of a grid (Since: 0.2)
+ * @GST_CLCONV_FILTER_FILL: one colour (Since: 0.2)
  *
  * The values of #GstClconvolve:filter.
  *

@@ -19,7 +19,7 @@
  *
  * What clstats looks for.
  *
- * Since: 0.1
+ * Since: 0.2
  */
 static GType
 detect_get_type (void)
@@ -94,7 +94,7 @@ gst_clconv_stats_settings_install (GObjectClass *klass)
    * What to look for. One that is off costs nothing, and adds no field or
    * event.
    *
-   * Since: 0.1
+   * Since: 0.2
    */
   g_object_class_install_property (klass, ID (detect),
       g_param_spec_flags ("detect", "Detect", "What to look for",
@@ -168,7 +168,7 @@ gst_clconv_stats_settings_install (GObjectClass *klass)
    *
    * A `scene-score` at or above it is a cut.
    *
-   * Since: 0.1
+   * Since: 0.2
    */
   g_object_class_install_property (klass, ID (scene_threshold),
       g_param_spec_double ("scene-threshold", "Scene threshold",
@@ -181,7 +181,7 @@ gst_clconv_stats_settings_install (GObjectClass *klass)
    * A row or column is a bar if its mean luma is within this fraction of the
    * range above black.
    *
-   * Since: 0.1
+   * Since: 0.2
    */
   g_object_class_install_property (klass, ID (limits.crop_level),
       g_param_spec_double ("crop-level", "Crop level",
@@ -194,7 +194,7 @@ gst_clconv_stats_settings_install (GObjectClass *klass)
    * The only box to measure, as `x,y,width,height` in pixels or percentages.
    * The figures are those of a frame cropped to it.
    *
-   * Since: 0.1
+   * Since: 0.2
    */
   g_object_class_install_property (klass, ID (rectangle),
       g_param_spec_string ("rectangle", "Rectangle",
