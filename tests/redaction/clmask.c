@@ -196,6 +196,69 @@ GST_START_TEST (test_seeks)
 }
 GST_END_TEST;
 
+/* Each source must finish its push before it seeks, so frames must flow. */
+GST_START_TEST (test_seek_without_a_flush)
+{
+  g_autoptr (Pipeline) pipeline =
+      play ("clmask name=m ! fakesink sync=true videotestsrc ! " VIDEO
+            " ! m.sink videotestsrc ! " MASKS ",framerate=25/1 ! m.mask");
+
+  gst_element_get_state (pipeline, NULL, NULL, PATIENCE);
+  g_usleep (G_USEC_PER_SEC / 20);
+  fail_unless (gst_element_seek (pipeline, 1, GST_FORMAT_TIME, 0,
+      GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, GST_MSECOND));
+  expect_news (pipeline, "EOS");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_ended_masks_need_a_flush)
+{
+  g_autoptr (Pipeline) pipeline =
+      play ("clmask name=m ! fakesink sync=true videotestsrc ! " VIDEO
+            " ! m.sink videotestsrc num-buffers=2 ! " MASKS " ! m.mask");
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (get (pipeline, "m"), "mask");
+
+  gst_element_get_state (pipeline, NULL, NULL, PATIENCE);
+  while (!GST_PAD_IS_EOS (pad))
+    g_usleep (1000);
+  fail_unless (gst_element_seek (pipeline, 1, GST_FORMAT_TIME, 0,
+      GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, GST_MSECOND));
+  expect_news (pipeline, "The masks could not seek*");
+  expect_news (pipeline, "EOS");
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+dawdle (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  if (GST_EVENT_TYPE (info->data) == GST_EVENT_SEGMENT)
+    g_usleep (G_USEC_PER_SEC / 20);
+  return GST_PAD_PROBE_OK;
+}
+
+/* A round's first frames wait for its masks, though the last round's ended. */
+GST_START_TEST (test_loop)
+{
+  g_autoptr (Pipeline) pipeline = play (TO_SINK
+      "videotestsrc ! " VIDEO " ! m.sink videotestsrc name=numbered ! " MASKS
+      ",framerate=25/1 ! m.mask");
+
+  expect_frame (pipeline, 0, 0);
+  gst_pad_add_probe (GST_BASE_SRC_PAD (get (pipeline, "numbered")),
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, dawdle, NULL, NULL);
+  for (gint round = 0; round < 3; round++) {
+    fail_unless (gst_element_seek (pipeline, 1, GST_FORMAT_TIME,
+        GST_SEEK_FLAG_SEGMENT | (round == 0 ? GST_SEEK_FLAG_FLUSH : 0),
+        GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, 3 * GST_SECOND / 25));
+    for (gint i = 0; i < 3; i++)
+      expect_frame (pipeline, i, i);
+    gst_message_unref (gst_bus_timed_pop_filtered (
+        GST_ELEMENT_BUS (pipeline), PATIENCE, GST_MESSAGE_SEGMENT_DONE));
+  }
+}
+GST_END_TEST;
+
 /* Their file gives nothing there, yet its last mask stays. */
 GST_START_TEST (test_seek_beyond_the_masks)
 {
@@ -309,6 +372,21 @@ GST_START_TEST (test_formats_of_decoders)
     fail_unless (value >= colours[i % 3].least && value <= colours[i % 3].most,
         "%08x in %s gives %d", colours[i % 3].argb, formats[i / 3], value);
   }
+}
+GST_END_TEST;
+
+/* As from multifilesrc with no frame rate. */
+GST_START_TEST (test_masks_with_no_time_warn)
+{
+  g_autoptr (Pipeline) pipeline =
+      play (TO_SINK APP_MASKS "videotestsrc ! " VIDEO " ! m.sink");
+
+  push_mask (pipeline, 7, GST_CLOCK_TIME_NONE, 32);
+  expect_frame (pipeline, 0, 7);
+  fail_if (
+      gst_bus_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_MESSAGE_WARNING));
+  push_mask (pipeline, 8, GST_CLOCK_TIME_NONE, 32);
+  expect_news (pipeline, "The masks have no timestamps*");
 }
 GST_END_TEST;
 
@@ -474,6 +552,10 @@ clmask_suite (void)
   tcase_add_loop_test (tcase, test_other_rates, 0, 5);
   tcase_add_test (tcase, test_first_and_last_mask_stay);
   tcase_add_loop_test (tcase, test_seeks, 0, 2);
+  tcase_add_test (tcase, test_seek_without_a_flush);
+  tcase_add_test (tcase, test_ended_masks_need_a_flush);
+  tcase_add_test (tcase, test_loop);
+  tcase_add_test (tcase, test_masks_with_no_time_warn);
   tcase_add_test (tcase, test_seek_beyond_the_masks);
   tcase_add_test (tcase, test_unlinked_mask_pad_warns);
   tcase_add_test (tcase, test_only_the_video_seeks);

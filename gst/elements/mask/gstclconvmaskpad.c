@@ -22,6 +22,7 @@ struct _GstClconvMaskPad {
   /* For the streaming thread. */
   GstClconvMatte *matte;
   GstSegment segment;
+  gboolean warned;
 };
 
 G_DEFINE_TYPE (GstClconvMaskPad, gst_clconv_mask_pad, GST_TYPE_AGGREGATOR_PAD)
@@ -33,6 +34,22 @@ gst_clconv_mask_pad_fail (GstClconvMaskPad *self, const gchar *why)
   GST_ELEMENT_ERROR (GST_PAD_PARENT (self), STREAM, FORMAT,
       ("The mask cannot be read: %s", why), (NULL));
   return GST_FLOW_ERROR;
+}
+
+/* A still picture needs none. More would all be read at once, and leave the
+ * frames with the last. */
+static void
+warn_of_no_time (GstClconvMaskPad *self)
+{
+  gboolean ended;
+
+  if (self->warned || gst_clconv_mask_queue_count (self->queue, &ended) == 0)
+    return;
+  self->warned = TRUE;
+  GST_ELEMENT_WARNING (GST_PAD_PARENT (self), STREAM, FAILED,
+      ("The masks have no timestamps, so each frame gets whichever came last. "
+       "Give their source a frame rate"),
+      (NULL));
 }
 
 static GstFlowReturn
@@ -50,6 +67,8 @@ take_mask (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!mask)
     return gst_clconv_mask_pad_fail (
         self, error ? error->message : "It has no caps");
+  if (span.start == GST_CLOCK_STIME_NONE)
+    warn_of_no_time (self);
   if (g_atomic_int_get (&self->is_past))
     span = (GstClconvSpan){ G_MININT64 / 2, G_MININT64 / 2 };
   GST_LOG_OBJECT (
@@ -91,8 +110,10 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *event)
       gst_clconv_mask_queue_add (self->queue, NULL,
           gst_clconv_span_find (&self->segment, pts, duration));
       break;
-    case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:
+      gst_clconv_mask_queue_end_segment (self->queue);
+      break;
+    case GST_EVENT_EOS:
       GST_INFO_OBJECT (self, "the masks have ended; the last one stays");
       gst_clconv_mask_queue_end_masks (self->queue, TRUE);
       break;
@@ -174,6 +195,7 @@ gst_clconv_mask_pad_reset (GstClconvMaskPad *self)
 {
   g_clear_pointer (&self->matte, gst_clconv_matte_free);
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
+  self->warned = FALSE;
   g_atomic_int_set (&self->is_past, FALSE);
 }
 

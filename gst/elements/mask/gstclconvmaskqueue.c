@@ -31,6 +31,7 @@ struct _GstClconvMaskQueue {
   GstClockTimeDiff certain; /* no mask to come starts this early */
   guint64 count;
   gboolean masks_flushing, masks_ended;
+  gboolean segment_ended, segment_expected;
 
   GstClconvSpan frame; /* the latest */
   gboolean video_flushing, video_ended;
@@ -108,10 +109,23 @@ find_flow (const GstClconvMaskQueue *self, gboolean flushing)
   return self->failed ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
+static void
+set_ended (GstClconvMaskQueue *self, gboolean ended)
+{
+  self->masks_ended = ended;
+  self->segment_ended = self->segment_expected = FALSE;
+}
+
+static gboolean
+has_ended (const GstClconvMaskQueue *self)
+{
+  return self->masks_ended || (self->segment_ended && !self->segment_expected);
+}
+
 static gboolean
 is_certain (const GstClconvMaskQueue *self)
 {
-  return self->masks_ended ||
+  return has_ended (self) ||
       (self->entries.length > 0 && self->frame.start <= self->certain);
 }
 
@@ -160,7 +174,8 @@ gst_clconv_mask_queue_set_running (GstClconvMaskQueue *self, gboolean running)
   drop_all (self);
   g_clear_pointer (&self->flushed, gst_sample_unref);
   self->running = running;
-  self->failed = self->masks_flushing = self->masks_ended = FALSE;
+  self->failed = self->masks_flushing = FALSE;
+  set_ended (self, FALSE);
   self->video_flushing = self->video_ended = FALSE;
   self->count = 0;
   self->frame = (GstClconvSpan){ EARLIEST, EARLIEST };
@@ -208,7 +223,7 @@ gst_clconv_mask_queue_flush_masks (GstClconvMaskQueue *self, gboolean flushing)
   }
   drop_all (self);
   self->masks_flushing = flushing;
-  self->masks_ended = FALSE;
+  set_ended (self, FALSE);
   announce (self);
 }
 
@@ -217,7 +232,26 @@ gst_clconv_mask_queue_end_masks (GstClconvMaskQueue *self, gboolean ended)
 {
   LOCKED (self);
 
-  self->masks_ended = ended;
+  set_ended (self, ended);
+  announce (self);
+}
+
+void
+gst_clconv_mask_queue_end_segment (GstClconvMaskQueue *self)
+{
+  LOCKED (self);
+
+  self->segment_ended = TRUE;
+  announce (self);
+}
+
+void
+gst_clconv_mask_queue_expect_segment (
+    GstClconvMaskQueue *self, gboolean expected)
+{
+  LOCKED (self);
+
+  self->segment_expected = expected;
   announce (self);
 }
 
@@ -263,9 +297,9 @@ gst_clconv_mask_queue_take (GstClconvMaskQueue *self, GstClconvSpan frame,
     return flow;
   if (self->entries.length > 0)
     *mask = gst_sample_ref (entry_at (self, 0)->mask);
-  else if (self->masks_ended && self->flushed)
+  else if (has_ended (self) && self->flushed)
     *mask = gst_sample_ref (self->flushed);
-  else if (self->masks_ended)
+  else if (has_ended (self))
     return GST_FLOW_EOS;
   return GST_FLOW_OK;
 }
@@ -313,6 +347,6 @@ gst_clconv_mask_queue_count (GstClconvMaskQueue *self, gboolean *ended)
 {
   LOCKED (self);
 
-  *ended = self->masks_ended;
+  *ended = has_ended (self);
   return self->count;
 }

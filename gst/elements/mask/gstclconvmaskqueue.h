@@ -40,6 +40,11 @@ void gst_clconv_mask_queue_flush_masks (
 void gst_clconv_mask_queue_end_masks (
     GstClconvMaskQueue *queue, gboolean ended);
 
+/* The masks count as ended, unless a seek has asked for another segment. */
+void gst_clconv_mask_queue_end_segment (GstClconvMaskQueue *queue);
+void gst_clconv_mask_queue_expect_segment (
+    GstClconvMaskQueue *queue, gboolean expected);
+
 /* No frame gets a mask until the next start. */
 void gst_clconv_mask_queue_fail (GstClconvMaskQueue *queue);
 

@@ -323,34 +323,67 @@ new_accurate_seek (GstEvent *seek)
   return copy;
 }
 
+/* Frames wait until both streams have flushed. */
 static gboolean
-seek (GstClmask *self, GstEvent *event)
+seek_with_flush (GstClmask *self, GstEvent *seek, gboolean *in_step)
 {
-  gboolean ended;
-  guint64 count = gst_clconv_mask_queue_count (self->queue, &ended);
-
-  /* A still picture needs none. */
-  if (ended && count == 1)
-    return gst_pad_push_event (self->video_pad, event);
-
-  g_autoptr (GstEvent) accurate = new_accurate_seek (event);
   gint64 video_end;
 
-  gst_event_unref (event);
   if (!gst_pad_peer_query_duration (
           self->video_pad, GST_FORMAT_TIME, &video_end))
     video_end = -1;
   gst_clconv_mask_queue_set_seeking (self->queue, TRUE);
 
-  gboolean done =
-      gst_pad_push_event (self->video_pad, gst_event_ref (accurate));
+  gboolean done = gst_pad_push_event (self->video_pad, gst_event_ref (seek));
 
-  if (done && !gst_clconv_mask_pad_seek (self->masks, accurate, video_end) &&
-      count > 1)
+  *in_step = !done || gst_clconv_mask_pad_seek (self->masks, seek, video_end);
+  gst_clconv_mask_queue_set_seeking (self->queue, FALSE);
+  return done;
+}
+
+/* Frames must flow, as each source first finishes its push. So the masks go
+ * first, and are awaited before any new frame comes. Only a flush undoes an
+ * EOS. */
+static gboolean
+seek_without_flush (GstClmask *self, GstEvent *seek, gboolean *in_step)
+{
+  gst_clconv_mask_queue_expect_segment (self->queue, TRUE);
+
+  gboolean moved = !GST_PAD_IS_EOS (self->masks) &&
+      gst_clconv_mask_pad_seek (self->masks, seek, -1);
+
+  if (!moved)
+    gst_clconv_mask_queue_expect_segment (self->queue, FALSE);
+
+  gboolean done = gst_pad_push_event (self->video_pad, gst_event_ref (seek));
+
+  *in_step = done == moved;
+  return done;
+}
+
+static gboolean
+seek (GstClmask *self, GstEvent *event)
+{
+  gboolean ended, in_step;
+  guint64 count = gst_clconv_mask_queue_count (self->queue, &ended);
+  GstSeekFlags flags;
+
+  gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
+
+  /* A still picture needs none, and a new rate moves no running time. */
+  if ((ended && count == 1) || flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE)
+    return gst_pad_push_event (self->video_pad, event);
+
+  g_autoptr (GstEvent) accurate = new_accurate_seek (event);
+  gboolean done = flags & GST_SEEK_FLAG_FLUSH
+      ? seek_with_flush (self, accurate, &in_step)
+      : seek_without_flush (self, accurate, &in_step);
+
+  gst_event_unref (event);
+  if (!in_step && count > 1)
     GST_ELEMENT_WARNING (self, CORE, SEEK,
         ("The masks could not seek with the video, and may no longer fit it"),
         (NULL));
-  gst_clconv_mask_queue_set_seeking (self->queue, FALSE);
   return done;
 }
 
