@@ -192,7 +192,7 @@ GST_END_TEST;
 GST_START_TEST (test_hold_across_caps)
 {
   g_auto (Rig) rig = grey_rig_new ("sigma=2 region=inside roi-hold=9");
-  const Box a = { 10, 10, 20, 20, 0 };
+  const Box a = { 10, 10, 20, 20, 0 }, halved = { 5, 5, 10, 10, 0 };
 
   check (&rig, with_roi (frame_new (&rig), "face", a), (Want){ BOXES (a) });
   rig.info.fps_n = 50;
@@ -200,7 +200,7 @@ GST_START_TEST (test_hold_across_caps)
   check (&rig, frame_new (&rig), (Want){ BOXES (a) });
 
   rig_set_info (&rig, test_video_info (GST_VIDEO_FORMAT_GRAY8, 80, 50));
-  check (&rig, frame_new (&rig), (Want){ 0 });
+  check (&rig, frame_new (&rig), (Want){ BOXES (halved) });
 }
 GST_END_TEST;
 

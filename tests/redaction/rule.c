@@ -110,7 +110,7 @@ GST_END_TEST;
 GST_START_TEST (test_rule_across_new_caps)
 {
   g_auto (Scene) scene = scene_new ("roi-lead=2 roi-hold=9");
-  GstVideoInfo small = test_video_info (GST_VIDEO_FORMAT_RGBA, 40, 20);
+  GstVideoInfo small = test_video_info (GST_VIDEO_FORMAT_RGBA, 40, 14);
 
   scene_push (&scene, scene_frame (&scene, 0));
   scene_push (&scene, with_box (scene_frame (&scene, 1), "a", face));
@@ -125,15 +125,14 @@ GST_START_TEST (test_rule_across_new_caps)
   test_harness_set_info (scene.harness, &small);
   scene_expect (&scene, 2, face);
 
-  /* Then the fallback has the frames with no box, and percentages follow. */
+  /* It shrinks with the frame, and percentages follow when it has run out. */
   scene.info = small;
-  scene_set (&scene, "roi-fallback=frame");
   scene_push (&scene, scene_frame (&scene, 3));
-  scene_set (&scene, "rectangles=50%,50%,25%,25%");
+  scene_set (&scene, "roi-hold=0 rectangles=50%,50%,25%,25%");
   scene_push (&scene, scene_frame (&scene, 4));
   gst_harness_push_event (scene.harness, gst_event_new_eos ());
-  scene_expect (&scene, 3, (Box){ 0, 0, 40, 20 });
-  scene_expect (&scene, 4, (Box){ 20, 10, 10, 5 });
+  scene_expect (&scene, 3, (Box){ 5, 2, 10, 7 });
+  scene_expect (&scene, 4, (Box){ 20, 7, 10, 4 });
 }
 GST_END_TEST;
 

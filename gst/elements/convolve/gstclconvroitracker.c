@@ -83,12 +83,46 @@ gst_clconv_roi_tracker_reset (GstClconvRoiTracker *self)
   self->current = self->newest;
 }
 
+static gint
+limit (gdouble coordinate)
+{
+  return (gint) CLAMP (
+      coordinate, -GST_CLCONV_MAX_COORDINATE, GST_CLCONV_MAX_COORDINATE);
+}
+
+/* Along one axis, with both edges rounded outwards. */
+static void
+rescale (gdouble *start, gdouble *length, gint from, gint to)
+{
+  gint end = limit (ceil ((*start + *length) * to / from));
+
+  *start = limit (floor (*start * to / from));
+  *length = end - *start;
+}
+
 void
 gst_clconv_roi_tracker_set_size (
     GstClconvRoiTracker *self, gint width, gint height)
 {
-  if (width != self->width || height != self->height)
-    gst_clconv_roi_tracker_reset (self);
+  g_autoptr (GList) held = g_hash_table_get_keys (self->detections);
+
+  g_hash_table_steal_all (self->detections);
+  for (GList *link = held; link; link = link->next) {
+    Detection *detection = link->data;
+    GstClconvArea *area = &detection->area;
+
+    if (width != self->width)
+      rescale (&area->x, &area->width, self->width, width);
+    if (height != self->height)
+      rescale (&area->y, &area->height, self->height, height);
+
+    /* Two may have become one, which lasts as long as the later. */
+    const Detection *twin = g_hash_table_lookup (self->detections, detection);
+
+    if (twin)
+      detection->frame = MAX (detection->frame, twin->frame);
+    g_hash_table_add (self->detections, detection);
+  }
   self->width = width;
   self->height = height;
 }
@@ -160,13 +194,6 @@ gst_clconv_roi_tracker_advance (
     if (((Detection *) held)->frame + settings->roi_hold < self->current)
       g_hash_table_iter_remove (&iter);
   }
-}
-
-static gint
-limit (gdouble coordinate)
-{
-  return (gint) CLAMP (
-      coordinate, -GST_CLCONV_MAX_COORDINATE, GST_CLCONV_MAX_COORDINATE);
 }
 
 static void

@@ -39,7 +39,7 @@ void gst_clconv_roi_tracker_free (GstClconvRoiTracker *tracker);
 /* Forgets every frame so far. */
 void gst_clconv_roi_tracker_reset (GstClconvRoiTracker *tracker);
 
-/* Forgets them too, if frames had another size until now. */
+/* Scales the boxes that it holds, if frames had another size until now. */
 void gst_clconv_roi_tracker_set_size (
     GstClconvRoiTracker *tracker, gint width, gint height);
 
