@@ -5,6 +5,14 @@
 #include "ops/convolve/gstclconvmethods.h"
 #include "ops/convolve/gstclconvpairs.h"
 
+/* All buffers together stay within this many frames of floats. Small frames get
+ * enough for a row of any method's tiles. */
+#define MAX_FLOAT_FRAMES 4
+#define MIN_BUDGET ((gsize) 40 << 20)
+
+/* The most that a component's tables take: a spectrum, and its taps. */
+#define TABLE_BYTES ((gsize) 9 << 18)
+
 struct _GstClconvConvolver {
   GstClconvKernels *kernels;
   GstClconvLayout layout;
@@ -133,6 +141,23 @@ is_empty (GstClconvRect rect)
   return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+/* What the methods' scratch may take. Pairs have tables of their own. */
+static gsize
+find_room (const Walk *walk)
+{
+  const GstClconvLayout *layout = &walk->self->layout;
+  gsize pairs = walk->self->pairs.size;
+  gsize taken = pairs + TABLE_BYTES * layout->n_components * (pairs ? 2 : 1);
+  gsize budget = 0;
+
+  for (gint p = 0; p < layout->n_planes; p++)
+    budget += MAX_FLOAT_FRAMES * sizeof (gfloat) * layout->planes[p].samples *
+        layout->planes[p].rows;
+  budget = MAX (budget, MIN_BUDGET);
+  return MIN (budget - MIN (taken, budget / 4 * 3),
+      walk->batch->device->info.max_allocation / 2);
+}
+
 /* Notes @pass over every window. @component is the plane's widest-spaced one,
  * and @width the number of samples of its closest-spaced one. */
 static void
@@ -149,6 +174,7 @@ note_pass (const Walk *walk, const GstClconvPass *pass, GstClconvStore *store,
       .may_wait = walk->may_wait,
       .store = store,
       .scratch = &walk->self->scratch,
+      .room = find_room (walk),
       .plane = component->plane,
       .pass = pass,
       .src = src.mem,
@@ -211,7 +237,13 @@ run_paired (const Walk *walk, const GstClconvPass *pass,
     pairs.coverage = field_view (walk,
         component->sub_x * component->sub_y > 1 ? walk->coverage->chroma
                                                 : walk->coverage->pixels);
+
+  gsize had = self->pairs.size;
+
+  /* The pairs may take room that the scratch has grown into. */
   gst_clconv_pairs_start (&pairs, pass, &self->pairs);
+  if (self->pairs.size > had && self->scratch.size > find_room (walk))
+    gst_clconv_scratch_clear (&self->scratch);
 
   for (guint i = 0; i < walk->n_windows; i++)
     gst_clconv_pairs_join (&pairs, field_window (walk, i, component));

@@ -12,7 +12,8 @@ static GMutex lock;
 static GCond released;
 static gboolean is_held;
 static const gchar *broken_part;
-static gint builds, group_limit, watched_size, writes;
+static gint builds, group_limit, watched_size, writes, skips_launches;
+static gsize buffer_bytes;
 static GHashTable *launches; /* "name items" -> count */
 
 void
@@ -133,6 +134,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel,
       GUINT_TO_POINTER (
           GPOINTER_TO_UINT (g_hash_table_lookup (launches, key)) + 1));
   g_mutex_unlock (&lock);
+  if (g_atomic_int_get (&skips_launches))
+    return clEnqueueMarkerWithWaitList (queue, n_waits, waits, event);
   return REAL (clEnqueueNDRangeKernel) (
       queue, kernel, dimensions, offset, items, group, n_waits, waits, event);
 }
@@ -159,4 +162,41 @@ clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking,
     g_atomic_int_inc (&writes);
   return REAL (clEnqueueWriteBuffer) (
       queue, buffer, blocking, offset, size, host, n_waits, waits, event);
+}
+
+void
+spy_skip_launches (void)
+{
+  g_atomic_int_set (&skips_launches, TRUE);
+}
+
+gsize
+spy_count_bytes (void)
+{
+  return (gsize) g_atomic_pointer_get (&buffer_bytes);
+}
+
+static void CL_CALLBACK
+forget_bytes (cl_mem buffer, void *size)
+{
+  g_atomic_pointer_add (&buffer_bytes, -(gssize) GPOINTER_TO_SIZE (size));
+}
+
+cl_mem
+clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
+    cl_int *status)
+{
+  if (!g_atomic_int_get (&skips_launches))
+    return REAL (clCreateBuffer) (context, flags, size, host, status);
+
+  /* Only tables are written then. */
+  cl_mem buffer =
+      REAL (clCreateBuffer) (context, flags, MIN (size, 1 << 20), host, status);
+
+  if (buffer) {
+    g_atomic_pointer_add (&buffer_bytes, (gssize) size);
+    clSetMemObjectDestructorCallback (
+        buffer, forget_bytes, GSIZE_TO_POINTER (size));
+  }
+  return buffer;
 }

@@ -30,3 +30,9 @@ guint spy_count_first_launches (void);
 /* Counts, from now on, the writes of exactly @size bytes to a buffer. */
 void spy_watch_writes (gsize size);
 guint spy_count_writes (void);
+
+/* From now on, launches do nothing, and buffers hold only their first MiB. */
+void spy_skip_launches (void);
+
+/* The size of the buffers that were made since then, and still exist. */
+gsize spy_count_bytes (void);

@@ -120,6 +120,7 @@ clconvolve_suite (void)
     { "mma", add_mma_tests },
     { "rims", add_rims_tests },
     { "sweep-shapes", add_shape_tests },
+    { "scratch", add_scratch_tests },
     { "sweep", add_sweep_tests },
     { "accuracy", add_accuracy_tests },
     { "blocks", add_blocks_tests },

@@ -18,6 +18,7 @@
 void add_method_tests (TCase *tcase);
 void add_mma_tests (TCase *tcase);
 void add_rims_tests (TCase *tcase);
+void add_scratch_tests (TCase *tcase);
 void add_sweep_tests (TCase *tcase);
 void add_shape_tests (TCase *tcase);
 void add_accuracy_tests (TCase *tcase);

@@ -168,8 +168,10 @@ launch_slice (GstClconvWork *work, const GstClconvKernel *kernel,
   own.own_start = columns * bands * down->terms;
   own.own_size = BLOCKS_OWN_SIZE (own.line_length,
       own.moments + gst_clconv_pass_max_step (work->pass) * own.polynomials);
-  gst_clconv_batch_reserve (work->batch, work->scratch,
-      sizeof (cl_float16) * (own.own_start + items.x * own.own_size));
+  items.x = gst_clconv_work_fit_items (work, items.x,
+      sizeof (cl_float16) * own.own_start, sizeof (cl_float16) * own.own_size);
+  gst_clconv_work_reserve (
+      work, sizeof (cl_float16) * (own.own_start + items.x * own.own_size));
 
   for (own.prepares = down->terms > 0; own.prepares >= 0; own.prepares--)
     gst_clconv_work_launch (work, kernel, items, 1, &GST_CLCONV_ARG (own));

@@ -154,11 +154,15 @@ launch (const Run *run, const GstClconvKernel *kernel, GstClconvSize groups,
           GST_CLCONV_ARG (run->fft)));
 }
 
-static void
-reserve_strips (GstClconvWork *work, gsize items)
+/* Returns how many of the @wanted items it is for. */
+static gsize
+reserve_strips (GstClconvWork *work, gsize wanted)
 {
-  gst_clconv_batch_reserve (work->batch, work->scratch,
-      sizeof (gfloat) * items * FFT_STRIP_SCRATCH (work->params.weights));
+  gsize each = sizeof (gfloat) * FFT_STRIP_SCRATCH (work->params.weights);
+  gsize items = gst_clconv_work_fit_items (work, wanted, 0, each);
+
+  gst_clconv_work_reserve (work, items * each);
+  return items;
 }
 
 static void
@@ -249,8 +253,7 @@ launch_tiled (const Run *run, gint rows)
 {
   GstClconvWork *work = run->work;
 
-  gst_clconv_batch_reserve (
-      work->batch, work->scratch, measure_scratch (run, rows));
+  gst_clconv_work_reserve (work, measure_scratch (run, rows));
   launch_transforms (run, rows);
   if (!work->params.weights)
     return;
@@ -279,10 +282,10 @@ static void
 launch_strips (const Run *run, gint rows)
 {
   GstClconvWork *work = run->work;
-  gsize items = MIN (
-      (gsize) count_pairs (run, rows), work->batch->device->info.compute_units);
+  gsize items = reserve_strips (work,
+      MIN ((gsize) count_pairs (run, rows),
+          work->batch->device->info.compute_units));
 
-  reserve_strips (work, items);
   launch (run, run->kernels->tiles, (GstClconvSize){ .x = items }, 1);
 }
 
@@ -295,7 +298,7 @@ choose_band_rows (const Run *run)
   gint height = tile_height (run);
   gint down = GST_CLCONV_DIV_UP (params->y1 - params->y0, height);
   gsize room = MAX (run->work->scratch->size,
-      MIN (MIN (BAND_SCRATCH, device->max_allocation / 2),
+      MIN (MIN (BAND_SCRATCH, run->work->room),
           3 * sizeof (gfloat) * params->samples * params->rows));
   gsize overlap = measure_scratch (run, 0);
   gsize most = run->kernels->tiles

@@ -130,8 +130,10 @@ enqueue (GstClconvWork *work)
 
   gst_clconv_work_pad_taps (work, 2 * x + 1, 2 * y + 1, x, y);
   gst_clconv_work_send_table (work, bytes);
-  gst_clconv_batch_reserve (work->batch, work->scratch,
-      FIXED_OWN_SIZE ((gsize) own.line_length) * items.x);
+  items.x = gst_clconv_work_fit_items (
+      work, items.x, 0, FIXED_OWN_SIZE ((gsize) own.line_length));
+  gst_clconv_work_reserve (
+      work, FIXED_OWN_SIZE ((gsize) own.line_length) * items.x);
 
   for (gint slice = gst_clconv_work_get_slice (work, 0); params->y0 < bottom;
        params->y0 = params->y1) {

@@ -55,8 +55,8 @@ enqueue_strip (GstClconvWork *work)
   /* Lines are read and written a little past their ends. */
   work->params.scratch_pitch =
       GST_CLCONV_ROUND_UP (grid.columns * grid.cell_x * grid.lanes + 4, 16);
-  gst_clconv_batch_reserve (work->batch, work->scratch,
-      3 * sizeof (gfloat) * items * work->params.scratch_pitch);
+  gst_clconv_work_reserve (
+      work, 3 * sizeof (gfloat) * items * work->params.scratch_pitch);
   gst_clconv_work_launch (
       work, kernel, (GstClconvSize){ .x = items }, 1, &GST_CLCONV_ARG (grid));
   return TRUE;
@@ -109,7 +109,7 @@ enqueue_tiled (GstClconvWork *work)
   grid.own = parts > 1
       ? cells * parts
       : GST_CLCONV_DIV_UP (cells * grid.lanes * size, sizeof (cl_float4));
-  gst_clconv_batch_reserve (work->batch, work->scratch,
+  gst_clconv_work_reserve (work,
       sizeof (cl_float4) *
           (grid.own +
               MAX (sums.x * sums.y * pieces, paints.x * paints.y * gathered)));

@@ -342,8 +342,8 @@ launch_band (GstClconvWork *work, Plan *plan)
 
   plan->params.blocks = blocks;
   plan->params.moments_at = between / sizeof (cl_float4);
-  gst_clconv_batch_reserve (work->batch, work->scratch,
-      between + sizeof (cl_float) * shape.terms * moments * pitch);
+  gst_clconv_work_reserve (
+      work, between + sizeof (cl_float) * shape.terms * moments * pitch);
 
   if (moments)
     launch (work, plan, &plan->moments,

@@ -63,7 +63,9 @@ launch_slice (GstClconvWork *work, const GstClconvKernel *kernel,
     GstClconvStripParams *piece)
 {
   GstClconvParams *params = &work->params;
-  gint most = ITEMS_PER_UNIT * work->batch->device->info.compute_units;
+  gint most = (gint) gst_clconv_work_fit_items (work,
+      (gsize) ITEMS_PER_UNIT * work->batch->device->info.compute_units, 0,
+      sizeof (gfloat) * piece->scratch);
   gint across = piece->bands
       ? 1
       : GST_CLCONV_DIV_UP (params->x1 - params->x0, piece->width);
@@ -76,8 +78,7 @@ launch_slice (GstClconvWork *work, const GstClconvKernel *kernel,
 
   piece->rows =
       GST_CLCONV_ROUND_UP (GST_CLCONV_DIV_UP (rows, down), STRIP_ROWS);
-  gst_clconv_batch_reserve (
-      work->batch, work->scratch, sizeof (gfloat) * piece->scratch * items);
+  gst_clconv_work_reserve (work, sizeof (gfloat) * piece->scratch * items);
   gst_clconv_work_launch (
       work, kernel, (GstClconvSize){ .x = items }, 1, &GST_CLCONV_ARG (*piece));
 }

@@ -186,8 +186,7 @@ gst_clconv_stages_run (
   gsize row_bytes = sizeof (gfloat) * params->scratch_pitch;
   gint slice = gst_clconv_work_get_slice (work, row_bytes);
 
-  gst_clconv_batch_reserve (
-      work->batch, work->scratch, row_bytes * MIN (slice, bottom - params->y0));
+  gst_clconv_work_reserve (work, row_bytes * MIN (slice, bottom - params->y0));
   gst_clconv_work_send_taps (work);
   for (; params->y0 < bottom; params->y0 = params->y1) {
     params->y1 = MIN (params->y0 + slice, bottom);

@@ -181,6 +181,27 @@ gst_clconv_work_get_kernel (GstClconvWork *work, const gchar *file,
   return NULL;
 }
 
+void
+gst_clconv_work_reserve (GstClconvWork *work, gsize size)
+{
+  gsize had = work->scratch->size;
+
+  if (size <= had)
+    return;
+
+  /* A need that creeps up gets some to spare, but only within the room. */
+  gst_clconv_scratch_clear (work->scratch);
+  gst_clconv_batch_reserve (
+      work->batch, work->scratch, MAX (size, MIN (had + had / 2, work->room)));
+}
+
+gsize
+gst_clconv_work_fit_items (
+    const GstClconvWork *work, gsize wanted, gsize shared, gsize each)
+{
+  return CLAMP ((MAX (work->room, shared) - shared) / MAX (each, 1), 1, wanted);
+}
+
 gint
 gst_clconv_work_get_slice (const GstClconvWork *work, gsize scratch_per_row)
 {
@@ -196,9 +217,9 @@ gst_clconv_work_get_slice (const GstClconvWork *work, gsize scratch_per_row)
   guint64 rows = budget * device->info.compute_units /
       (MAX (taps, 1) * MAX (params->x1 - params->x0, params->scratch_pitch));
 
+  /* A third of the room is left for what a method adds to those rows. */
   if (scratch_per_row)
-    rows = MIN (rows,
-        MIN (MAX_SCRATCH, device->info.max_allocation / 2) / scratch_per_row);
+    rows = MIN (rows, MIN (MAX_SCRATCH, work->room / 3 * 2) / scratch_per_row);
 
   /* Whole tiles, where there is room for any. */
   rows = CLAMP (rows, 1, GST_CLCONV_MAX_SIDE);

@@ -24,6 +24,7 @@ struct _GstClconvWork {
   gboolean may_wait; /* for a compiler */
   GstClconvStore *store;
   GstClconvScratch *scratch;
+  gsize room; /* bytes that it should stay within */
 
   gint plane;
   const GstClconvPass *pass;
@@ -72,6 +73,14 @@ void gst_clconv_work_send_table (GstClconvWork *work, GBytes *table);
  * must give way. */
 const GstClconvKernel *gst_clconv_work_get_kernel (GstClconvWork *work,
     const gchar *file, const gchar *options, const gchar *name, gsize group);
+
+/* Makes the scratch hold @size bytes. What it held may be lost. */
+void gst_clconv_work_reserve (GstClconvWork *work, gsize size);
+
+/* How many of the @wanted items have room for @each bytes of scratch, after the
+ * @shared ones; at least 1. */
+gsize gst_clconv_work_fit_items (
+    const GstClconvWork *work, gsize wanted, gsize shared, gsize each);
 
 /* Rows of the window that one launch should cover, so that it ends long before
  * the deadline, and so that @scratch_per_row bytes for each stay modest. */
