@@ -42,6 +42,14 @@ gst_clconv_matrix_unref (GstClconvMatrix *matrix)
     g_atomic_rc_box_release (matrix);
 }
 
+gboolean
+gst_clconv_matrix_equal (const GstClconvMatrix *a, const GstClconvMatrix *b)
+{
+  return a->width == b->width && a->height == b->height &&
+      memcmp (a->values, b->values, sizeof (gdouble) * a->width * a->height) ==
+      0;
+}
+
 gdouble
 gst_clconv_matrix_sum (const GstClconvMatrix *matrix)
 {

@@ -25,6 +25,8 @@ GstClconvMatrix *gst_clconv_matrix_new_from (
 GstClconvMatrix *gst_clconv_matrix_ref (GstClconvMatrix *matrix);
 void gst_clconv_matrix_unref (GstClconvMatrix *matrix);
 
+gboolean gst_clconv_matrix_equal (
+    const GstClconvMatrix *a, const GstClconvMatrix *b);
 gdouble gst_clconv_matrix_sum (const GstClconvMatrix *matrix);
 gdouble gst_clconv_matrix_sum_magnitudes (const GstClconvMatrix *matrix);
 

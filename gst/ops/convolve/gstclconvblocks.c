@@ -73,13 +73,6 @@ add_axis (
   return axis;
 }
 
-static gboolean
-are_equal (const GstClconvMatrix *a, const GstClconvMatrix *b)
-{
-  return a->width == b->width &&
-      memcmp (a->values, b->values, sizeof (gdouble) * a->width) == 0;
-}
-
 static GBytes *
 make_table (const GstClconvPass *pass)
 {
@@ -92,7 +85,7 @@ make_table (const GstClconvPass *pass)
   for (gint parity = 0; parity < 2; parity++) {
     const GstClconvMatrix *taps = pass->first[parity];
 
-    if (are_equal (taps, pass->second[0]))
+    if (gst_clconv_matrix_equal (taps, pass->second[0]))
       head.across[parity] = head.down;
     else if (parity == 1 && taps == pass->first[0])
       head.across[1] = head.across[0];

@@ -343,7 +343,7 @@ static gboolean
 enqueue (GstClconvWork *work)
 {
   const GstClconvPass *pass = work->pass;
-  gint parities = pass->steps[0] == pass->steps[1] ? 1 : 2;
+  gint parities = gst_clconv_pass_count_parities (pass);
   Kernels kernels = { NULL };
 
   if (!work->may_wait && is_cheaper_directly (work))

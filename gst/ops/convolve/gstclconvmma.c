@@ -128,7 +128,7 @@ is_able (const GstClconvDevice *device, const GstClconvPass *pass)
   const GstClconvParams *params = &pass->params;
   Program program = { .shape = own_shape (pass) };
   const GstClconvMmaShape *shape = &program.shape;
-  gint bands = pass->steps[0] == pass->steps[1] ? 1 : 2;
+  gint bands = gst_clconv_pass_count_parities (pass);
   gint limbs = gst_clconv_pass_get_tolerance (pass, 1) < ONE_LIMB_ERROR
       ? 2
       : shape->limbs;

@@ -348,7 +348,7 @@ gst_clconv_mma_table_new (
   GByteArray *table =
       g_byte_array_new_take (g_malloc0 (TABLE_HEADER), TABLE_HEADER);
   gboolean separable = pass->params.separable;
-  gint bands = pass->steps[0] == pass->steps[1] ? 1 : 2;
+  gint bands = gst_clconv_pass_count_parities (pass);
   gint reach = separable ? 0 : pass->reach_y;
   Axis x, y;
 

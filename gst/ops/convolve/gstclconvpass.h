@@ -65,6 +65,13 @@ gst_clconv_pass_keeps_lanes (const GstClconvPass *pass)
   return keep[0] || keep[1] || keep[2] || keep[3];
 }
 
+/* Even and odd samples have taps of their own only in packed 4:2:2. */
+static inline gint
+gst_clconv_pass_count_parities (const GstClconvPass *pass)
+{
+  return pass->steps[0] == pass->steps[1] ? 1 : 2;
+}
+
 static inline gint
 gst_clconv_pass_max_step (const GstClconvPass *pass)
 {

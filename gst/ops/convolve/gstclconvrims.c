@@ -6,8 +6,6 @@
 #include "filter/gstclconvrimfit.h"
 #include "ops/convolve/gstclconvmethods.h"
 
-#include <string.h>
-
 /* Up to these reaches, the tiles are faster. */
 #define MAX_TILED_REACH 24
 #define MAX_TILED_BOX_REACH 16
@@ -93,20 +91,6 @@ suits (const GstClconvDevice *device, const GstClconvPass *pass)
       : GST_CLCONV_ABLE;
 }
 
-/* Even and odd samples have taps of their own only in packed 4:2:2. */
-static gint
-count_parities (const GstClconvPass *pass)
-{
-  return pass->steps[0] == pass->steps[1] ? 1 : 2;
-}
-
-static gboolean
-are_equal (const GstClconvMatrix *a, const GstClconvMatrix *b)
-{
-  return a->width == b->width &&
-      memcmp (a->values, b->values, a->width * sizeof (gdouble)) == 0;
-}
-
 /* Fits @count axes to one @shape. The last in each list has an order of 0. */
 static gboolean
 fit_axes (const GstClconvPass *pass, GstClconvMatrix *const *taps, gint count,
@@ -142,14 +126,14 @@ fit (State *state, const GstClconvPass *pass)
   tolerance = (tolerance - state->narrow * NARROW_ERROR) / 2;
 
   g_clear_pointer (&state->table, g_bytes_unref);
-  if (!fit_axes (pass, pass->first, count_parities (pass), tolerance,
-          table->across, &state->across))
+  if (!fit_axes (pass, pass->first, gst_clconv_pass_count_parities (pass),
+          tolerance, table->across, &state->across))
     return;
 
   /* An animated size is fitted for every frame, and mostly is one size. */
   table->down = table->across[0];
   state->down = state->across;
-  if (are_equal (pass->first[0], pass->second[0]) ||
+  if (gst_clconv_matrix_equal (pass->first[0], pass->second[0]) ||
       fit_axes (pass, pass->second, 1, tolerance, &table->down, &state->down))
     state->table = g_bytes_new_take (g_steal_pointer (&table), sizeof (*table));
 }
@@ -263,7 +247,7 @@ plan_across (GstClconvWork *work, Plan *plan)
   GstClconvRimShape shape = plan->state->across;
   GstClconvRimsParams *params = &plan->params;
   gint step = gst_clconv_pass_max_step (pass), chunk = shape.block * step;
-  gint parities = count_parities (pass), more = 0;
+  gint parities = gst_clconv_pass_count_parities (pass), more = 0;
   gint warp = step == 3 ? 3 * WARP : parities * WARP;
 
   for (gint i = 0; i < parities; i++) {

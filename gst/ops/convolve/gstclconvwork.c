@@ -71,12 +71,6 @@ gst_clconv_work_span_scratch (GstClconvWork *work)
   params->scratch_pitch = GST_CLCONV_ROUND_UP (to, 4) - params->scratch_x;
 }
 
-static gint
-floats_per_tap (const GstClconvPass *pass)
-{
-  return pass->steps[0] == pass->steps[1] ? 1 : 2;
-}
-
 static gsize
 tap_bytes (const GstClconvWork *work)
 {
@@ -85,7 +79,7 @@ tap_bytes (const GstClconvWork *work)
       : params->gradient          ? params->second_taps
                                   : 0;
 
-  return sizeof (gfloat) * floats_per_tap (work->pass) *
+  return sizeof (gfloat) * gst_clconv_pass_count_parities (work->pass) *
       (params->second_taps + second);
 }
 
@@ -120,7 +114,8 @@ void
 gst_clconv_work_send_taps (GstClconvWork *work)
 {
   const GstClconvParams *params = &work->params;
-  gint floats = floats_per_tap (work->pass), pitch = params->taps_x;
+  gint floats = gst_clconv_pass_count_parities (work->pass),
+       pitch = params->taps_x;
   gint centre = params->anchor_y * pitch + params->anchor_x;
   gint first = params->separable ? params->anchor_x : centre;
   gint second =
