@@ -34,10 +34,11 @@
 #define BEFORE RIMS_BEFORE (axis->reach, BLOCK)
 #define AFTER RIMS_AFTER (axis->reach, BLOCK)
 
+/* Other items write @shared, so restrict would let its loads cross barriers. */
 #define RIMS_ARGS \
   __global const uchar *restrict src, __global uchar *restrict dst, \
       __global const GstClconvRimsTable *restrict table, \
-      __global float4 *restrict scratch, __local float4 *restrict shared, \
+      __global float4 *restrict scratch, __local float4 *shared, \
       const Params params, const GstClconvRimsParams rims
 
 typedef struct {
