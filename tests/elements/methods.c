@@ -160,6 +160,44 @@ GST_START_TEST (test_growing_filter_needs_nothing_new)
 }
 GST_END_TEST;
 
+/* The sizes on either side of a change of method, back and forth in one stream,
+ * so that each method finds the other's table on the device. All but the first
+ * pair are where the matrix units begin or end. */
+GST_START_TEST (test_tiled_methods_alternate)
+{
+  static const gchar *const pairs[][2] = {
+    { "sigma=8", "sigma=8.3" },
+    { "sigma=0.3", "sigma=0.6" },
+    { "sigma=21.3", "sigma=21.6" },
+    { "filter=box radius=64", "filter=box radius=65" },
+    { "filter=disc radius=1", "filter=disc radius=2" },
+    { "filter=disc radius=17", "filter=disc radius=18" },
+  };
+  GstHarness *harness = start_logged ("tiled");
+  GstVideoInfo info = test_video_info (FORMAT (GRAY8), 150, 70);
+  g_autoptr (RefPicture) in = test_picture_new_extreme (&info, 1);
+  guint mma = spy_count_launches ("mma");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++) {
+    start_stream (harness, &info, pairs[i][0]);
+    start_stream (harness, &info, pairs[i][1]);
+
+    guint naive = spy_count_launches ("naive");
+
+    for (gint turn = 0; turn < 4; turn++) {
+      change_settings (harness, pairs[i][turn % 2]);
+      check_frame (harness, &info, in, pairs[i][turn % 2]);
+    }
+    fail_unless_equals_int (spy_count_launches ("naive"), naive);
+    if (spy_count_launches ("mma") == mma) {
+      expect_logged ("49x49 taps: tiled(?s).*51x51 taps: rims");
+      break;
+    }
+  }
+  test_harness_free (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_method_by_name)
 {
   const gchar *name = strchr (list_methods ()[__i__], '/') + 1;
@@ -196,6 +234,7 @@ add_method_tests (TCase *tcase)
   tcase_add_test (tcase, test_last_failure_is_an_error);
   tcase_add_test (tcase, test_group_limit_shrinks_the_tile);
   tcase_add_loop_test (tcase, test_growing_filter_needs_nothing_new, 0, 5);
+  tcase_add_test (tcase, test_tiled_methods_alternate);
   add_method_test (tcase, test_method_by_name);
   tcase_add_test (tcase, test_unknown_method);
 }
