@@ -27,6 +27,7 @@ add_project_arguments(
 subdir('kernels')
 subdir('gst')
 subdir('tools/clconv-info')
+subdir('tools/clconv-qc')
 subdir('examples')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_req, required: get_option('tests'))

@@ -3,7 +3,8 @@
 
 Meson counts programs. This counts the cases inside them, from what Check, TAP
 and unittest print; a program that prints none of those is one case. A program
-that is in several logs counts once, by its worst run.
+that is in several logs counts once, by its worst run. A log whose name ends in
+.txt is what one program printed.
 """
 
 import argparse
@@ -62,6 +63,9 @@ def main() -> int:
         if not records:
             print(f"No test results in {log}")
             failed += 1
+        elif log.suffix == ".txt":
+            programs[str(log)] = count_output("\n".join(records)) or Count(0, 1)
+            continue
         for record in map(json.loads, records):
             output = record.get("stdout", "") + "\n" + record.get("stderr", "")
             count = count_program(record["result"], output)

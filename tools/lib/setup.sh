@@ -26,9 +26,24 @@ DEMO_NEEDS=(
   "clinfo program clinfo"
   "pocl-opencl-icd device OpenCL"
 )
+# What clconv-qc needs, and what it needs with --html.
+QC_NEEDS=(
+  "python3-gi module gi"
+  "gir1.2-gstreamer-1.0 typelib Gst"
+  "python3-tqdm module tqdm"
+)
+# shellcheck disable=SC2034 # read by the scripts that source this one
+PAGE_NEEDS=(
+  "${QC_NEEDS[@]}"
+  "python3-jinja2 module jinja2"
+  "python3-matplotlib module matplotlib"
+  "python3-numpy module numpy"
+  "python3-pil module PIL"
+)
 # shellcheck disable=SC2034 # read by the scripts that source this one
 TEST_NEEDS=(
   "${DEMO_NEEDS[@]}"
+  "${QC_NEEDS[@]}"
   "gstreamer1.0-plugins-ugly element x264enc"
   "gstreamer1.0-x element ximagesink"
   "oclgrind program oclgrind"
@@ -38,9 +53,6 @@ TEST_NEEDS=(
   "jq program jq"
   "locales file /usr/share/i18n/locales/de_DE"
   "python3-imageio module imageio"
-  "python3-gi module gi"
-  "python3-tqdm module tqdm"
-  "gir1.2-gstreamer-1.0 typelib Gst"
   "gir1.2-gst-plugins-base-1.0 typelib GstVideo"
 )
 
