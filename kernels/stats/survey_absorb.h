@@ -103,10 +103,11 @@ luma_of (Samples r, Samples g, Samples b)
 
 /* A group's histogram of the values from @first on. Neighbouring samples are
  * often equal, and increments of one bin wait for each other, so there are
- * several copies of it; an item spreads its samples over four. */
+ * several copies of it; an item spreads its samples over four, or sixteen. */
 typedef struct {
   __local uint *a, *b, *c, *d;
   uint first, size;
+  uint next; /* words to four more copies, or 0 */
 } Bins;
 
 INLINE void
@@ -119,12 +120,13 @@ count_one (Bins bins, __local uint *copy, uint value, uint n, bool sliced)
 }
 
 INLINE void
-count_four (Bins bins, uint a, uint b, uint c, uint d, bool sliced)
+count_four (
+    Bins bins, uint quarter, uint a, uint b, uint c, uint d, bool sliced)
 {
-  count_one (bins, bins.a, a, 1, sliced);
-  count_one (bins, bins.b, b, 1, sliced);
-  count_one (bins, bins.c, c, 1, sliced);
-  count_one (bins, bins.d, d, 1, sliced);
+  count_one (bins, bins.a + quarter * bins.next, a, 1, sliced);
+  count_one (bins, bins.b + quarter * bins.next, b, 1, sliced);
+  count_one (bins, bins.c + quarter * bins.next, c, 1, sliced);
+  count_one (bins, bins.d + quarter * bins.next, d, 1, sliced);
 }
 
 INLINE bool
@@ -147,10 +149,10 @@ count (Bins bins, Samples v, bool sliced)
   if (is_flat (v)) {
     count_one (bins, bins.a, v.s0, 16, sliced);
   } else {
-    count_four (bins, v.s0, v.s1, v.s2, v.s3, sliced);
-    count_four (bins, v.s4, v.s5, v.s6, v.s7, sliced);
-    count_four (bins, v.s8, v.s9, v.sa, v.sb, sliced);
-    count_four (bins, v.sc, v.sd, v.se, v.sf, sliced);
+    count_four (bins, 0, v.s0, v.s1, v.s2, v.s3, sliced);
+    count_four (bins, 1, v.s4, v.s5, v.s6, v.s7, sliced);
+    count_four (bins, 2, v.s8, v.s9, v.sa, v.sb, sliced);
+    count_four (bins, 3, v.sc, v.sd, v.se, v.sf, sliced);
   }
 }
 
@@ -240,7 +242,8 @@ survey_absorb (__constant Survey *survey, __global const uchar *frame0,
   Plane plane = survey->planes[c];
   Bins bins = { table + (item & wrap) * stride,
     table + ((item + 1) & wrap) * stride, table + ((item + 2) & wrap) * stride,
-    table + ((item + 3) & wrap) * stride, get_group_id (2) * n_bins, n_bins };
+    table + ((item + 3) & wrap) * stride, get_group_id (2) * n_bins, n_bins,
+    0 };
   ulong2 differences = 0;
 
   for (uint i = item; i < n_copies * stride; i += items)
@@ -250,9 +253,20 @@ survey_absorb (__constant Survey *survey, __global const uchar *frame0,
   if (c == survey->n_components) {
     if (bins.first == 0)
       absorb_luma (SOURCE (0), SOURCE (1), SOURCE (2), plane, current);
+#if STRIP && SAMPLE_SIZE == 1
+  } else if (n_bins == 256 && n_copies == 16) {
+    /* A CPU runs increments ahead, and starts over where two meet in a bin. So
+     * each lane has a copy, at a distance that needs no register. */
+    Bins lanes = { table, table + 257, table + 2 * 257, table + 3 * 257, 0, 256,
+      4 * 257 };
+
+    differences = absorb_component (
+        SOURCE (c), plane, lanes, false, current, previous, reference);
+#else
   } else if (get_num_groups (2) == 1) {
     differences = absorb_component (
         SOURCE (c), plane, bins, false, current, previous, reference);
+#endif
   } else {
     differences = absorb_component (
         SOURCE (c), plane, bins, true, current, previous, reference);

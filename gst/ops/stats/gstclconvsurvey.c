@@ -182,7 +182,7 @@ choose_histogram (GstClconvSurvey *self, const GstClconvDevice *device)
     n_slices *= 2;
   }
 
-  self->n_copies = strip ? 4 : 8;
+  self->n_copies = strip ? 16 : 8;
   while (self->n_copies > 1 &&
       (self->n_copies * self->n_bins > COPIED_BINS ||
           table_size (self->n_bins, self->n_copies) > room))
