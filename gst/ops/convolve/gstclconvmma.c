@@ -261,7 +261,8 @@ enqueue (GstClconvWork *first)
   /* A full matrix's steps only set the margins, which come in sixteens. */
   if (!first->params.separable && !program.shape.split)
     program.shape.steps_x |= 1;
-  choose_tile (first->batch->device, first->pass, &program);
+  if (!choose_tile (first->batch->device, first->pass, &program))
+    return FALSE;
 
   const GstClconvKernel *kernel = find_kernel (first, &program, &group);
 
