@@ -443,6 +443,23 @@ GST_START_TEST (test_gap)
 }
 GST_END_TEST;
 
+/* A decoder passes a demuxer's GAP event on before the frames that it holds. */
+GST_START_TEST (test_gap_event_overtakes_frames)
+{
+  Clip clip = clip_start_i420 (GAPS);
+
+  clip_add (&clip, 7, 16);
+  clip_add_gap (&clip, 10, 20);
+  clip_add (&clip, 3, 16);
+  clip_expect (&clip, "");
+  if (__i__) {
+    clip.timestamp = 30 * FRAME;
+    clip_add (&clip, 1, 16);
+  }
+  clip_end (&clip, "gap-start 9, gap-end 30 after 21");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_gaps_at_both_ends)
 {
   Clip clip = clip_start_i420 (GAPS);
@@ -515,6 +532,7 @@ events_suite (void)
   tcase_add_test (tcase, test_timestamps_that_go_back);
   tcase_add_test (tcase, test_events_have_a_players_times);
   tcase_add_loop_test (tcase, test_gap, 0, 4);
+  tcase_add_loop_test (tcase, test_gap_event_overtakes_frames, 0, 2);
   tcase_add_test (tcase, test_gaps_at_both_ends);
   tcase_add_test (tcase, test_an_edit_is_no_gap);
   tcase_add_test (tcase, test_detect_changes_while_playing);

@@ -148,10 +148,13 @@ void
 gst_clconv_detector_add_frame (GstClconvDetector *detector,
     const GstSegment *segment, const GstClconvVerdict *verdict)
 {
+  gboolean continues = gst_segment_is_equal (segment, &detector->segment);
   GstClconvMoment start =
       advance (detector, segment, verdict->timestamp, verdict->duration);
 
   detector->end.frame = ++detector->n_frames;
+  if (detector->end.timestamp >= detector->gap_ahead || !continues)
+    detector->gap_ahead = 0;
 
   /* The wait for the next frame begins with each one, however long it claims to
    * last. */
@@ -186,6 +189,19 @@ gst_clconv_detector_add_gap (GstClconvDetector *detector,
   if (!run_is_on (&detector->gap))
     return;
 
+  /* One that leaves room before it may have overtaken frames in a decoder. They
+   * or the next frame will show the gap, or else the end will. */
+  if (detector->has_times && GST_CLOCK_TIME_IS_VALID (timestamp) &&
+      gst_segment_is_equal (segment, &detector->segment) &&
+      timestamp > detector->end.timestamp +
+              (detector->frame_end.timestamp -
+                  detector->frame_start.timestamp) /
+                  2) {
+    detector->gap_ahead =
+        timestamp + (GST_CLOCK_TIME_IS_VALID (duration) ? duration : 0);
+    return;
+  }
+
   /* Demuxers also send them for time that has passed. */
   if (detector->has_times && timestamp < detector->end.timestamp &&
       gst_segment_is_equal (segment, &detector->segment)) {
@@ -212,7 +228,12 @@ gst_clconv_detector_forget_picture (GstClconvDetector *detector)
 void
 gst_clconv_detector_finish (GstClconvDetector *detector)
 {
+  GstSegment segment = detector->segment;
+
   gst_clconv_detector_forget_picture (detector);
+  if (detector->gap_ahead > detector->end.timestamp)
+    advance (detector, &segment, detector->gap_ahead, 0);
+  detector->gap_ahead = 0;
   run_close (detector, &detector->gap, detector->end);
   detector->has_times = FALSE;
 }

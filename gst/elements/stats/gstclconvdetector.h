@@ -55,9 +55,10 @@ typedef struct {
   GstClconvDetectorFunc func;
   gpointer user_data;
   GstSegment segment;
-  gboolean has_times;   /* since the last finish */
-  gboolean has_picture; /* that the next frame is compared with */
-  GstClconvMoment last; /* the start of what @end ends */
+  gboolean has_times;     /* since the last finish */
+  GstClockTime gap_ahead; /* the end of a GAP event that came early, or 0 */
+  gboolean has_picture;   /* that the next frame is compared with */
+  GstClconvMoment last;   /* the start of what @end ends */
   GstClconvMoment frame_start;
   GstClconvMoment frame_end;
 } GstClconvDetector;
