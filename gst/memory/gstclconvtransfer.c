@@ -133,15 +133,20 @@ gst_clconv_transfer_upload (GstClconvTransfer *transfer, GstClconvBatch *batch,
 
   gsize size = gst_clconv_layout_place (layout, NULL, NULL);
 
-  if (needs_no_staging (transfer, batch, layout)) {
+  /* NVIDIA's driver cannot read host memory that is partly under a buffer. */
+  gboolean overlaps =
+      !target && kernels_can_reach (frame, batch->device, layout);
+
+  if (!overlaps && needs_no_staging (transfer, batch, layout)) {
     transfer->way = batch->device->zero_copy
         ? "is copied, as kernels cannot use it where it lies"
         : "is uploaded directly, as it is in our pinned memory";
     gst_clconv_frame_write (frame, batch, layout, image);
   } else if (gst_clconv_slab_reserve (
                  &transfer->staging, batch->device, size, &batch->error)) {
-    transfer->way =
-        "is staged, as it is not in our pinned memory or is upside down";
+    transfer->way = overlaps
+        ? "is staged, as it partly overlaps memory that is in use"
+        : "is staged, as it is not in our pinned memory or is upside down";
     gst_clconv_frame_copy_to (frame, layout, image, transfer->staging->data);
     gst_clconv_batch_write (batch, image->planes[0].mem, (GstClconvRows){ 0 },
         transfer->staging->data, 0, size, 1);
