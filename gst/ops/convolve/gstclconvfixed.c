@@ -10,28 +10,32 @@
 /* Errors are in the sums' unit, a 256th of a code. */
 #define UNIT 256
 
-/* What the means and the parting of a word can add to a sum. */
-#define MAX_EXCESS 2.2
+/* What the parting of a word can add to a sum. The mean of two samples can add
+ * half a unit more on each axis. */
+#define PARTING_EXCESS 1.2
 
 #define ITEMS_PER_UNIT 4
 
-/* Returns how far the rounded taps can be off. */
-static gdouble
-round_taps (GstClconvFixedAxis *axis, const GstClconvMatrix *taps)
+/* How far a sum can be too high and too low. */
+typedef struct {
+  gdouble over, under;
+} Error;
+
+static void
+round_taps (GstClconvFixedAxis *axis, const GstClconvMatrix *taps, Error *error)
 {
   gint reach = taps->width / 2;
-  gdouble over = 0, under = 0;
 
   for (gint k = 0; k <= reach; k++) {
     gdouble exact = taps->values[reach + k] * (k ? 2 : 1) * 65536;
     gdouble rounded = MIN (round (exact), G_MAXUINT16);
 
-    over += MAX (rounded - exact, 0);
-    under += MAX (exact - rounded, 0);
+    error->over += MAX (rounded - exact, 0);
+    error->under += MAX (exact - rounded, 0);
     for (gint i = 0; i < FIXED_WORDS; i++)
       axis->taps[k][i] = (guint16) rounded;
   }
-  return MAX (over, under);
+  error->over += (1 - taps->values[reach]) / 2;
 }
 
 /* Returns whether the table keeps the error bound. */
@@ -49,16 +53,18 @@ fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
 
   for (gint parity = 0; parity < 2; parity++) {
     const GstClconvMatrix *across = pass->first[parity];
+    Error error = { .over = PARTING_EXCESS };
+
+    round_taps (&table->down, down, &error);
+    round_taps (&table->across[parity], across, &error);
 
     /* Each product is cut by up to a unit, so the sum starts higher. */
     gint products = down->width / 2 + across->width / 2 + 2;
-    gint lift = products / 2 - 1;
+    gint lift = (gint) round ((products + error.under - error.over) / 2);
 
     for (gint i = 0; i < FIXED_WORDS; i++)
       table->across[parity].start[i] = UNIT / 2 + lift;
-    worst = MAX (worst,
-        round_taps (&table->across[parity], across) +
-            MAX (products - lift, lift + MAX_EXCESS));
+    worst = MAX (worst, MAX (products + error.under - lift, error.over + lift));
   }
 
   gdouble tolerance = gst_clconv_pass_get_tolerance (pass, 1);
@@ -67,7 +73,7 @@ fill_table (GstClconvFixedTable *table, const GstClconvPass *pass)
    * exactly, as other libraries do. */
   if (pass->kind == GST_CLCONV_FILTER_BOX)
     tolerance = MIN (tolerance, 0.5 / (down->width * pass->first[0]->width));
-  return worst + round_taps (&table->down, down) <= UNIT * tolerance;
+  return worst <= UNIT * tolerance;
 }
 
 static GstClconvFit
