@@ -208,10 +208,16 @@ GST_START_TEST (test_animated_radius)
   GstHarness *harness = test_harness_new ("clconvolve", "", NULL);
   guint transformed = 0;
 
+  /* Matrix units take bars this short. */
   start_stream (harness, &info, "filter=motion angle=45 radius=14");
+
+  gint times = spy_count_launches ("mma") > 0 ? 3 : 1;
+
+  if (times > 1)
+    start_stream (harness, &info, "filter=motion angle=45 radius=42");
   for (gsize i = 0; i < G_N_ELEMENTS (radii); i++) {
     g_autofree gchar *settings =
-        g_strdup_printf ("filter=motion angle=45 radius=%d", radii[i]);
+        g_strdup_printf ("filter=motion angle=45 radius=%d", times * radii[i]);
     guint before = spy_count_launches ("fft");
 
     if (i > 0)

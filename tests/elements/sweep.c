@@ -342,7 +342,7 @@ GST_START_TEST (test_every_method)
   g_autoptr (GRand) rand = test_rand_new ();
   g_autofree gchar *matrix = random_kernel (rand, 14, 11, FALSE);
   g_autofree gchar *separable = random_separable (rand, 14, 11, FALSE);
-  const gchar *filters[] = { "sigma=2.2", "sigma=21 sigma-y=13.5",
+  const gchar *filters[] = { "sigma=2.2", "sigma=0.9", "sigma=21 sigma-y=13.5",
     "filter=sharpen sigma=20 amount=0.5", "filter=box radius=7",
     "filter=box radius=300.25", "filter=disc radius=7",
     "filter=motion radius=7 angle=40", matrix, separable };
