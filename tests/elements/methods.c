@@ -5,6 +5,13 @@
 #include "elements/spy.h"
 #include "elements/suite.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define CHECK_LEAKS(on) ((on) ? __lsan_enable () : __lsan_disable ())
+#else
+#define CHECK_LEAKS(on)
+#endif
+
 static GMutex log_lock;
 static GString *log_text;
 
@@ -14,9 +21,20 @@ keep_line (GstDebugCategory *category, GstDebugLevel level, const gchar *file,
     gpointer data)
 {
   g_mutex_lock (&log_lock);
-  g_string_append_printf (log_text, "%s %s\n", gst_debug_level_get_name (level),
-      gst_debug_message_get (message));
+  if (log_text)
+    g_string_append_printf (log_text, "%s %s\n",
+        gst_debug_level_get_name (level), gst_debug_message_get (message));
   g_mutex_unlock (&log_lock);
+}
+
+/* GStreamer leaks its list of log functions whenever one is added. Going first
+ * makes that list this one, which the leak check can be told to ignore. */
+__attribute__ ((constructor)) static void
+listen_to_log (void)
+{
+  CHECK_LEAKS (FALSE);
+  gst_debug_add_log_function (keep_line, NULL, NULL);
+  CHECK_LEAKS (TRUE);
 }
 
 static GstHarness *
@@ -24,8 +42,6 @@ start_logged (const gchar *choice)
 {
   use_method (choice);
   log_text = g_string_new (NULL);
-  gst_debug_remove_log_function (gst_debug_log_default);
-  gst_debug_add_log_function (keep_line, NULL, NULL);
   gst_debug_set_active (TRUE);
   gst_debug_set_threshold_from_string ("clconvmethod:5,clconvbuild:5", TRUE);
   return test_harness_new ("clconvolve", "", NULL);

@@ -49,6 +49,7 @@ GST_START_TEST (test_shapes)
   } cases[] = {
     { FORMAT (GRAY8), "sigma=21.3" },
     { FORMAT (NV12), "filter=sharpen sigma=3 amount=6" },
+    { FORMAT (GRAY8), "kernel-x='-1 7 -2' kernel-y='3 11 -1'" },
     { FORMAT (ARGB), "sigma=5 sigma-y=1" },
     { FORMAT (UYVY), "filter=motion radius=19 angle=70" },
     { FORMAT (I420_10LE), "filter=disc radius=9" },

@@ -28,6 +28,8 @@ G_STATIC_ASSERT (sizeof (GstClconvMmaHeader) <= TABLE_HEADER);
 #define LIMBS_ERROR 0x1p-21
 #define PRODUCT_ERROR 0x1p-22
 
+#define HALF_SIGN 0x8000
+
 /* Half of the step between the smallest halves. */
 #define HALF_FLOOR 0x1p-25
 
@@ -78,6 +80,15 @@ to_half (gdouble value)
   return cl_half_from_double (value, CL_HALF_RTE);
 }
 
+/* Khronos's function overflows an int on the sign bit. */
+static gdouble
+from_half (cl_half half)
+{
+  gdouble size = cl_half_to_float (half & ~HALF_SIGN);
+
+  return half & HALF_SIGN ? -size : size;
+}
+
 static gint
 count_parities (GstClconvMatrix *const *taps)
 {
@@ -116,7 +127,7 @@ rounding_error (const Axis *axis, gdouble scale)
 
     for (gint i = 0; i < taps->width * taps->height; i++)
       add_part (&error,
-          cl_half_to_float (to_half (taps->values[i] * scale)) / scale -
+          from_half (to_half (taps->values[i] * scale)) / scale -
               taps->values[i]);
     worst = larger_parts (worst, error);
   }
@@ -295,7 +306,7 @@ append_matrix (GByteArray *table, const Band *band, Distance *distance, gint k,
     gdouble tap = tap_at (band, i - SIDE + SIDE * k - SIDE / 2 * (steps - 1));
 
     diagonals[0][i] = to_half (tap);
-    diagonals[1][i] = to_half (tap - cl_half_to_float (diagonals[0][i]));
+    diagonals[1][i] = to_half (tap - from_half (diagonals[0][i]));
   }
   for (gint i = 0; i < SIDE * SIDE; i++) {
     gint diagonal = SIDE + distance (i / 32, i / 8 % 4, i / 2 % 4, i % 2);
@@ -333,7 +344,7 @@ make_header (const GstClconvPass *pass, const GstClconvMmaShape *shape,
     gdouble sum = 0;
 
     for (gint i = 0; i < taps->width; i++)
-      sum += cl_half_to_float (to_half (taps->values[i] * y->scale));
+      sum += from_half (to_half (taps->values[i] * y->scale));
     header.across_start =
         (lanes->peak + 1) / 2 * unit * x->scale * (x->sum.minus - x->sum.plus);
     header.down_start = -header.across_start * sum;
