@@ -166,6 +166,7 @@ note_pass (const Walk *walk, const GstClconvPass *pass, GstClconvStore *store,
     GstClconvView dst)
 {
   gint step = gst_clconv_pass_max_step (pass);
+  gsize room = find_room (walk);
 
   for (guint i = 0; i < walk->n_windows && !walk->batch->error; i++) {
     GstClconvRect window = field_window (walk, i, component);
@@ -174,7 +175,7 @@ note_pass (const Walk *walk, const GstClconvPass *pass, GstClconvStore *store,
       .may_wait = walk->may_wait,
       .store = store,
       .scratch = &walk->self->scratch,
-      .room = find_room (walk),
+      .room = room,
       .plane = component->plane,
       .pass = pass,
       .src = src.mem,

@@ -24,7 +24,6 @@ G_STATIC_ASSERT (BLOCKS_MAX_TERMS == GST_CLCONV_BLOCK_FIT_MAX_TERMS);
 
 typedef struct {
   guint serial;
-  gboolean weighted;
   GBytes *table;
 } State;
 
@@ -105,11 +104,10 @@ get_table (GstClconvWork *work)
 {
   State *state =
       gst_clconv_work_get_state (work, "blocks", sizeof (State), free_state);
-  gboolean weighted = work->params.weights != WEIGHTS_NONE;
 
-  if (state->serial != work->pass->serial || state->weighted != weighted) {
+  if (state->serial != work->pass->serial) {
     g_clear_pointer (&state->table, g_bytes_unref);
-    *state = (State){ work->pass->serial, weighted, make_table (work->pass) };
+    *state = (State){ work->pass->serial, make_table (work->pass) };
   }
   return state->table;
 }

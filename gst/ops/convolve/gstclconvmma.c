@@ -93,7 +93,8 @@ choose_tile (
     const GstClconvDevice *device, const GstClconvPass *pass, Program *program)
 {
   gboolean separable = pass->params.separable;
-  gboolean lean = program->shape.limbs == 1 && pass->steps[0] == pass->steps[1];
+  gboolean lean =
+      program->shape.limbs == 1 && gst_clconv_pass_count_parities (pass) == 1;
 
   program->rows = separable ? (pass->sample_size == 1 ? 128 : 64)
       : lean                ? 64
@@ -202,7 +203,7 @@ can_join (
   GstClconvMmaShape shape = gst_clconv_mma_shape (pass, FALSE);
 
   return first->pass->steps[0] == 1 && pass->steps[0] <= 2 &&
-      pass->steps[1] == pass->steps[0] &&
+      gst_clconv_pass_count_parities (pass) == 1 &&
       pass->params.separable == first->params.separable &&
       (pass->params.plain || !first->params.plain) &&
       shape.steps_x <= program->shape.steps_x &&
